@@ -1,0 +1,168 @@
+/* Memory, failure, strings, collections, paths and versions. */
+#pragma once
+
+#include <cudaprobe.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#define SPACES " \t\r\n"
+
+/* arena.c: everything is allocated here and freed at once. A failure, running out of memory
+ * included, unwinds to the nearest arena_try, so callers check nothing. */
+
+struct guard {
+    void (*release)(void *);
+    void *resource;
+    struct guard *outer;
+};
+
+struct arena {
+    struct block *blocks;
+    char *next;
+    size_t left;
+    struct trap *trap;
+    struct guard *guards;
+    const char *message; /* of the latest failure */
+};
+
+void *arena_alloc(struct arena *arena, size_t size); /* zeroed */
+void arena_free(struct arena *arena);
+cudaprobe_status arena_try(struct arena *arena, void (*work)(void *), void *context);
+_Noreturn void arena_fail(struct arena *arena, cudaprobe_status status, const char *format, ...)
+    PRINTF(3);
+_Noreturn void arena_exhausted(struct arena *arena);
+/* Between these two, a failure releases the resource; arena_release does so too. */
+void arena_hold(struct arena *arena, struct guard *guard, void (*release)(void *), void *resource);
+void arena_release(struct arena *arena);
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size);
+
+#define NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
+
+/* A growing array, always followed by one zeroed item. */
+#define VECTOR(type)                                                                               \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+#define PUSH(arena, vector, ...)                                                                   \
+    do {                                                                                           \
+        __typeof__(*(vector).items) pushed = __VA_ARGS__;                                          \
+        (vector).items = arena_grow(arena, (void *)(vector).items, (vector).count,                 \
+                                    &(vector).capacity, sizeof(__typeof__(pushed)));               \
+        (vector).items[(vector).count++] = pushed;                                                 \
+    } while (0)
+
+/* list.c */
+
+struct list {
+    const char **items; /* ends with NULL, unless empty */
+    size_t count, capacity;
+};
+
+/* Loops over strings that end with NULL, and over a list as it was when the loop began. */
+#define EACH_IN(item, strings)                                                                     \
+    for (const char *const *item##_at = (strings), *item; item##_at && (item = *item##_at);        \
+         item##_at++)
+#define EACH(item, list) EACH_IN (item, (list).items)
+#define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+void list_add(struct arena *arena, struct list *list, const char *item);     /* ignores NULL */
+void list_add_new(struct arena *arena, struct list *list, const char *item); /* for short lists */
+void list_extend(struct arena *arena, struct list *list, struct list more);
+bool list_has(struct list list, const char *item);
+struct list list_of(struct arena *arena, const char *item);
+void list_sort(struct list *list);
+/* In a sorted list, the index of the first item that is not before `item`. */
+size_t list_seek(struct list list, const char *item);
+const char *list_join(struct arena *arena, struct list list, const char *separator);
+
+/* map.c */
+
+struct map {
+    struct slot *slots;
+    size_t count, capacity;
+};
+
+void *map_get(const struct map *map, const char *key);
+/* Keeps the first value of a key, and says whether this was it. Values are not NULL. */
+bool map_add(struct arena *arena, struct map *map, const char *key, const void *value);
+uint64_t hash_text(uint64_t hash, const char *text);
+
+/* str.c: letters are ASCII, whatever the locale. */
+
+char *str_copy(struct arena *arena, const char *text, size_t length);
+char *str_format(struct arena *arena, const char *format, ...) PRINTF(2);
+char *str_vformat(struct arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+bool str_equal(const char *a, const char *b); /* false if either is NULL */
+bool str_equal_folded(const char *a, const char *b);
+const char *str_after(const char *text, const char *prefix); /* NULL without that prefix */
+bool str_ends(const char *text, const char *suffix);
+bool str_among(const char *text, const char *const *choices);
+bool str_matches(const char *text, const char *const *patterns); /* shell patterns */
+char *str_trim(struct arena *arena, const char *text);
+struct list str_split(struct arena *arena, const char *text,
+                      const char *separators); /* no empties */
+const char *str_replace(struct arena *arena, const char *text, const char *from, const char *to);
+const char *str_next_line(const char *text); /* NULL after the last */
+/* ` (did you mean "x"?)` if one of the choices is a typing slip away, otherwise "". */
+const char *str_suggest(struct arena *arena, const char *word, struct list choices);
+
+/* text.c: a string under construction. */
+
+struct text {
+    struct arena *arena;
+    char *data;
+    size_t length, capacity;
+};
+
+struct text text_new(struct arena *arena);
+void text_add_bytes(struct text *text, const char *bytes, size_t length);
+void text_add(struct text *text, const char *more);
+void text_format(struct text *text, const char *format, ...) PRINTF(2);
+/* Replaces each @KEY@ from pairs of key and value. Values are not searched again. */
+const char *text_fill(struct arena *arena, const char *form, const char *const *pairs);
+
+/* path.c: on the text of absolute paths alone. */
+
+const char *path_join(struct arena *arena, const char *folder, const char *name);
+const char *path_parent(struct arena *arena, const char *path);
+const char *path_name(const char *path);
+bool path_within(const char *path, const char *folder); /* or equal to it */
+
+/* version.c */
+
+struct version {
+    int part[3];
+    int count; /* parts that are known; 0 for no version */
+};
+
+/* Reads up to three numbers, and returns what follows them; NULL if there is no number. */
+const char *version_parse(const char *text, struct version *version);
+const char *version_text(struct arena *arena, struct version version); /* NULL for no version */
+int version_compare(struct version a, struct version b, int parts);
+struct version version_release(struct version version); /* its major.minor */
+
+/* requirement.c */
+
+struct term {
+    bool below, equal, above; /* the comparisons that satisfy it */
+    bool starts_alternative;
+    struct version version;
+};
+
+struct requirement {
+    const char *text; /* NULL accepts everything */
+    VECTOR(struct term) terms;
+};
+
+/* `origin` names where the text came from, for the message when it is malformed. */
+struct requirement requirement_parse(struct arena *arena, const char *text, const char *origin);
+bool requirement_accepts(const struct requirement *requirement, struct version version);
+/* Whether some third number could make this major.minor acceptable. */
+bool requirement_may_accept(const struct requirement *requirement, struct version release);

@@ -1,0 +1,119 @@
+#include "base/base.h"
+
+#include <limits.h>
+
+enum { REQUIREMENT_LIMIT = 1024 }; /* bytes */
+
+static const char *parse_term(const char *at, struct term *term)
+{
+    term->below = *at == '<';
+    term->above = *at == '>';
+    bool bound = term->below || term->above;
+    at += bound;
+    term->equal = !bound || *at == '=';
+    at += *at == '=';
+    at += !bound && *at == '=';
+    at = version_parse(at + strspn(at, SPACES), &term->version);
+    if (!bound && (str_after(at, ".x") || str_after(at, ".*")))
+        at += 2;
+    return at;
+}
+
+static bool is_exact(const struct term *term)
+{
+    return !term->below && !term->above;
+}
+
+static bool stands_alone(const struct term *term)
+{
+    return term[0].starts_alternative && (term[1].starts_alternative || !term[1].version.count);
+}
+
+/* pip reads ">=12,<13" as one range. Here it would accept everything, which nobody means. */
+static bool splits_a_range(const struct requirement *requirement)
+{
+    const struct term *terms = requirement->terms.items;
+    for (const struct term *low = terms; low->version.count; low++)
+        for (const struct term *high = terms; high->version.count; high++)
+            if (low->above && high->below && stands_alone(low) && stands_alone(high) &&
+                version_compare(low->version, high->version, 3) < (low->equal && high->equal))
+                return true;
+    return false;
+}
+
+static const char *parse_terms(struct arena *arena, struct requirement *requirement)
+{
+    EACH (alternative, str_split(arena, requirement->text, ",")) {
+        struct term previous = {0};
+        for (const char *at = alternative; *(at += strspn(at, SPACES));) {
+            struct term term = {.starts_alternative = !previous.version.count};
+            const char *rest = parse_term(at, &term);
+            if (!rest || (*rest && !strchr(SPACES "<>", *rest)))
+                return str_format(arena, "\"%s\" is not a version", str_trim(arena, at));
+            if (previous.version.count && (is_exact(&previous) || is_exact(&term)))
+                return "alternatives need a comma between them";
+            PUSH(arena, requirement->terms, term);
+            previous = term;
+            at = rest;
+        }
+    }
+    if (!requirement->terms.count)
+        return "it names no version";
+    if (splits_a_range(requirement))
+        return "a comma means \"or\", so this accepts every version; join bounds with a space";
+    return NULL;
+}
+
+struct requirement requirement_parse(struct arena *arena, const char *text, const char *origin)
+{
+    struct requirement requirement = {0};
+    if (!text)
+        return requirement;
+    if (strlen(text) > REQUIREMENT_LIMIT)
+        arena_fail(arena, CUDAPROBE_INVALID, "the requirement from %s is longer than %d bytes",
+                   origin, REQUIREMENT_LIMIT);
+    requirement.text = str_trim(arena, text);
+    const char *problem = parse_terms(arena, &requirement);
+    if (problem)
+        arena_fail(arena, CUDAPROBE_INVALID,
+                   "bad requirement \"%s\" from %s: %s\nWrite it like \"12\", \"12.4\" or "
+                   "\"11.8, >=12.2 <14\".",
+                   requirement.text, origin, problem);
+    return requirement;
+}
+
+static bool term_holds(const struct term *term, struct version version)
+{
+    int order = version_compare(version, term->version, term->version.count);
+    return order < 0 ? term->below : order > 0 ? term->above : term->equal;
+}
+
+static bool holds(const struct requirement *requirement, struct version version, bool hopeful)
+{
+    /* An unknown third number has to do at both of its extremes. */
+    struct version highest = version;
+    if (version.count < 3)
+        highest.part[2] = INT_MAX;
+
+    bool met = !requirement->text;
+    for (size_t i = 0; i < requirement->terms.count; i++) {
+        const struct term *term = &requirement->terms.items[i];
+        if (term->starts_alternative && met)
+            break;
+        bool open =
+            hopeful && term->version.count == 3 && !version_compare(version, term->version, 2);
+        met = (met || term->starts_alternative) &&
+              (open || (term_holds(term, version) && term_holds(term, highest)));
+    }
+    return met;
+}
+
+bool requirement_accepts(const struct requirement *requirement, struct version version)
+{
+    return holds(requirement, version, false);
+}
+
+bool requirement_may_accept(const struct requirement *requirement, struct version release)
+{
+    return holds(requirement, release, true);
+}

@@ -1,0 +1,98 @@
+#include "formats/formats.h"
+
+#include <ar.h>
+#include <elf.h>
+#include <stdlib.h>
+
+enum { SECTION_LIMIT = 256, DYNAMIC_LIMIT = 256, NAME_LIMIT = 256 };
+
+static bool read_all(const struct bytes *bytes, uint64_t offset, void *out, size_t size)
+{
+    return bytes->read(bytes, offset, out, size) == size;
+}
+
+/* CUDA exists only for little-endian 64-bit machines, so fields are read as they lie. */
+static bool read_header(const struct bytes *bytes, uint64_t offset, Elf64_Ehdr *header)
+{
+    return read_all(bytes, offset, header, sizeof *header) &&
+           memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 &&
+           header->e_ident[EI_CLASS] == ELFCLASS64 && header->e_ident[EI_DATA] == ELFDATA2LSB;
+}
+
+static int archive_machine(const struct bytes *bytes)
+{
+    /* The index of symbols and the table of long names come before the first object. */
+    uint64_t offset = SARMAG;
+    for (int i = 0; i < 3; i++) {
+        struct ar_hdr member;
+        Elf64_Ehdr header;
+        if (!read_all(bytes, offset, &member, sizeof member))
+            return ELF_DAMAGED;
+        offset += sizeof member;
+        if (read_header(bytes, offset, &header))
+            return header.e_machine;
+        char digits[sizeof member.ar_size + 1] = {0};
+        uint64_t size = strtoull(memcpy(digits, member.ar_size, sizeof member.ar_size), NULL, 10);
+        offset += size + size % 2;
+    }
+    return ELF_OTHER;
+}
+
+int elf_machine(const struct bytes *bytes)
+{
+    Elf64_Ehdr header;
+    if (read_header(bytes, 0, &header)) {
+        /* The section table comes last, so a file that was cut short has lost it. */
+        uint64_t end = header.e_shoff + (uint64_t)header.e_shnum * sizeof(Elf64_Shdr);
+        return !end || read_all(bytes, end - 1, &(char){0}, 1) ? header.e_machine : ELF_DAMAGED;
+    }
+    char magic[SARMAG] = {0};
+    if (!bytes->read(bytes, 0, magic, SARMAG) || memcmp(magic, ELFMAG, SELFMAG) == 0)
+        return ELF_DAMAGED;
+    return memcmp(magic, ARMAG, SARMAG) == 0 ? archive_machine(bytes) : ELF_OTHER;
+}
+
+static const char *read_name(struct arena *arena, const struct bytes *bytes, uint64_t offset)
+{
+    char name[NAME_LIMIT];
+    return str_copy(arena, name, strnlen(name, bytes->read(bytes, offset, name, sizeof name)));
+}
+
+static void read_dynamic(struct arena *arena, const struct bytes *bytes, const Elf64_Shdr *section,
+                         uint64_t strings, struct elf_facts *facts)
+{
+    Elf64_Dyn entries[DYNAMIC_LIMIT];
+    size_t count =
+        bytes->read(bytes, section->sh_offset, entries, sizeof entries) / sizeof *entries;
+    for (size_t i = 0; i < count && !facts->valid; i++) {
+        uint64_t name = strings + entries[i].d_un.d_val;
+        if (entries[i].d_tag == DT_NEEDED)
+            list_add(arena, &facts->needed, read_name(arena, bytes, name));
+        if (entries[i].d_tag == DT_SONAME)
+            facts->soname = read_name(arena, bytes, name);
+        facts->valid = entries[i].d_tag == DT_NULL;
+    }
+}
+
+struct elf_facts elf_read(struct arena *arena, const struct bytes *bytes)
+{
+    struct elf_facts facts = {0};
+    Elf64_Ehdr header;
+    Elf64_Shdr sections[SECTION_LIMIT];
+    if (!read_header(bytes, 0, &header) || header.e_shnum > SECTION_LIMIT ||
+        header.e_shstrndx >= header.e_shnum ||
+        !read_all(bytes, header.e_shoff, sections, header.e_shnum * sizeof *sections))
+        return facts;
+
+    uint64_t names = sections[header.e_shstrndx].sh_offset;
+    for (const Elf64_Shdr *section = sections; section < sections + header.e_shnum; section++) {
+        if (section->sh_type == SHT_DYNAMIC && section->sh_link < header.e_shnum)
+            read_dynamic(arena, bytes, section, sections[section->sh_link].sh_offset, &facts);
+        if (section->sh_type == SHT_PROGBITS && !facts.rodata &&
+            str_equal(read_name(arena, bytes, names + section->sh_name), ".rodata")) {
+            facts.rodata = section->sh_offset;
+            facts.rodata_size = section->sh_size;
+        }
+    }
+    return facts;
+}

@@ -1,0 +1,73 @@
+/* Bytes into values. Nothing here does I/O. */
+#pragma once
+
+#include "base/base.h"
+
+/* header.c */
+
+long header_define(const char *text, const char *name); /* its number; -1 without one */
+
+struct compiler_limits {
+    int gcc, clang; /* the newest major accepted; 0 if the header sets no limit */
+    bool enforced;  /* Arch leaves the tests in, and deletes their #error */
+};
+
+struct compiler_limits header_compiler_limits(const char *host_config);
+/* Whether crt/math_functions.h declares this function with no exception specification. */
+bool header_declares_plainly(const char *math_functions, const char *function);
+
+/* json.c */
+
+enum { JSON_DEPTH_LIMIT = 32 };
+
+/* The string at a path of keys, escapes left as written. NULL if it is not there, or if any of
+ * the document is malformed. */
+const char *json_find(struct arena *arena, const char *text, const char *const *keys);
+
+/* versions.c: a version with no parts where the text gives none. */
+
+#define TOOL_BANNER "Cuda compilation tools, release "
+
+struct version version_of_json(struct arena *arena, const char *text, const char *component);
+struct version version_of_txt(const char *text);
+struct version version_of_banner(const char *after_marker); /* "13.0, V13.0.88" */
+
+/* wrapper.c */
+
+/* The one nvcc that a shell script names by a literal absolute path; NULL if it takes running. */
+const char *wrapper_target(struct arena *arena, const char *script);
+/* The absolute folders that an nvcc.profile adds for finding the host compiler. */
+struct list profile_program_folders(struct arena *arena, const char *profile);
+
+/* pin.c */
+
+struct pin {
+    const char *toolkit, *require;
+};
+
+struct pin pin_parse(struct arena *arena, const char *text, const char *file_name);
+
+/* elf.c */
+
+struct bytes {
+    size_t (*read)(const struct bytes *bytes, uint64_t offset, void *out, size_t size);
+    const void *source;
+    const char *name;
+};
+
+enum {
+    ELF_DAMAGED = -1, /* unreadable, cut short, or not 64-bit */
+    ELF_OTHER = 0,    /* another format, such as a linker script */
+};
+
+/* The EM_ number of a library, or of an archive's first member; or one of the above. */
+int elf_machine(const struct bytes *bytes);
+
+struct elf_facts {
+    bool valid;
+    const char *soname;
+    struct list needed;
+    uint64_t rodata, rodata_size;
+};
+
+struct elf_facts elf_read(struct arena *arena, const struct bytes *bytes);

@@ -1,0 +1,88 @@
+/* The operating system. Nothing outside this folder calls it. */
+#pragma once
+
+#include "base/base.h"
+
+enum {
+    READ_LIMIT = 256 * 1024, /* bytes read from a text file, or from a program's output */
+    SCAN_LIMIT = 256 << 20,  /* bytes searched in a program that may not be run */
+    RUN_SECONDS = 5,
+};
+
+/* The machine being asked about. Paths are its own, even when its files are under `root`. */
+struct host {
+    struct arena *arena;
+    struct list environment; /* NAME=value */
+    const char *root;        /* NULL for the live machine, the only one whose programs are run */
+    void (*trace)(const char *line);
+    char *buffer;     /* READ_LIMIT + 1 bytes */
+    struct list path; /* PATH's absolute folders; see env_path */
+};
+
+/* env.c */
+
+struct list env_of_process(struct arena *arena);
+const char *env_get(const struct host *host, const char *name); /* NULL if unset or empty */
+/* A copy with the variable replaced, or removed if value is NULL. */
+struct list env_with(struct arena *arena, struct list environment, const char *name,
+                     const char *value);
+struct list env_folders(const struct host *host, const char *name); /* its absolute entries */
+struct list env_path(struct host *host);
+const char *host_cpu(void);
+void host_trace(const struct host *host, const char *format, ...) PRINTF(2);
+
+/* fs.c: reading. What is unreadable, or is neither a regular file nor a folder, is absent. */
+
+bool fs_is_file(const struct host *host, const char *path); /* and not empty */
+bool fs_is_folder(const struct host *host, const char *path);
+bool fs_is_program(const struct host *host, const char *path);
+const char *fs_absolute(const struct host *host, const char *path);
+const char *fs_real(const struct host *host, const char *path);
+/* These join, and give NULL unless the result is of that kind. A folder comes back resolved. */
+const char *fs_file(const struct host *host, const char *folder, const char *name);
+const char *fs_folder(const struct host *host, const char *folder, const char *name);
+const char *fs_program(const struct host *host, const char *folder, const char *name);
+const char *fs_find_program(struct host *host, const char *name);      /* as a shell would */
+const char *fs_link_target(const struct host *host, const char *path); /* one step; absolute */
+const char *fs_stamp(const struct host *host, const char *path);  /* changes when the file does */
+struct list fs_list(const struct host *host, const char *folder); /* sorted names */
+struct list fs_glob(const struct host *host, const char *folder, const char *pattern);
+size_t fs_read(const struct host *host, const char *path, uint64_t offset, void *out, size_t size);
+/* The first READ_LIMIT bytes, less any byte-order mark, in the host's buffer; "" if absent. */
+const char *fs_text(struct host *host, const char *path);
+/* What follows the marker in a file of any size, in the host's buffer; NULL without it. */
+const char *fs_scan(struct host *host, const char *path, const char *marker);
+
+/* write.c: always on the live machine. Failures unwind with CUDAPROBE_WRITE_FAILED. */
+
+struct entry {
+    const char *path;
+    const char *content; /* a link's target, for a link */
+    enum { ENTRY_FILE, ENTRY_SCRIPT, ENTRY_LINK } kind;
+};
+typedef VECTOR(struct entry) entry_list;
+
+bool write_is_current(struct host *live, const struct entry *file);
+/* Replaces the files that differ, once all of them have been written beside their places. */
+void write_files(struct host *live, entry_list files);
+void write_remove(struct host *live, const char *path); /* a file or a whole tree */
+/* Makes a folder appear whole. With `replace`, it takes the place of the one that is there. */
+void write_tree(struct host *live, const char *folder, entry_list entries, bool replace);
+/* Makes a folder that only its user can enter, and returns why not if it cannot. */
+const char *write_private_folder(struct host *live, const char *folder);
+
+/* run.c */
+
+struct output {
+    const char *text;    /* both streams, in the host's buffer */
+    const char *problem; /* NULL if the program ended by itself */
+    int status;
+};
+
+struct output run_capture(struct host *host, const char *const *argv, int seconds);
+
+/* loader.c */
+
+bool loader_searches_by_default(const char *folder);
+struct list loader_system_folders(struct host *host,
+                                  const char *cpu); /* ld.so.conf's, then those */

@@ -1,0 +1,114 @@
+#include "host/host.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* The child leads a process group, so that whatever it starts can be ended with it. */
+static int start(pid_t *child, const char *const *argv, struct list environment, int output)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    bool ready =
+        !posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) &&
+        !posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO) &&
+        !posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    int error = ready ? posix_spawn(child, argv[0], &actions, &attributes, (char *const *)argv,
+                                    (char *const *)environment.items)
+                      : ENOMEM;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+/* Leaves the child unreaped, so that its group's number is still its own when that is killed.
+ * In a process that ignores SIGCHLD the call fails once the child is gone. */
+static bool has_ended(pid_t child, siginfo_t *end)
+{
+    *end = (siginfo_t){0};
+    int result = waitid(P_PID, (id_t)child, end, WEXITED | WNOHANG | WNOWAIT);
+    return result == 0 ? end->si_pid != 0 : errno != EINTR;
+}
+
+/* Reads until the child ends: the end of the pipe may come earlier, or never. */
+static bool collect(char *buffer, int pipe, pid_t child, double deadline, siginfo_t *end)
+{
+    struct pollfd source = {.fd = pipe, .events = POLLIN};
+    size_t length = 0;
+    long pause = 20000; /* nanoseconds */
+    for (bool ended = false; length < READ_LIMIT && now() < deadline;) {
+        if (source.fd >= 0 && poll(&source, 1, ended ? 0 : 20) > 0) {
+            ssize_t count = read(pipe, buffer + length, READ_LIMIT - length);
+            if (count > 0)
+                buffer[length += (size_t)count] = '\0';
+            else if (count == 0 || errno != EINTR)
+                source.fd = -1;
+        } else if (ended) {
+            return true;
+        } else if (!(ended = has_ended(child, end)) && source.fd < 0) {
+            nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+            pause += pause < 20000000 ? pause / 2 : 0;
+        }
+    }
+    return false;
+}
+
+struct output run_capture(struct host *host, const char *const *argv, int seconds)
+{
+    struct arena *arena = host->arena;
+    struct output output = {.text = fs_text(host, NULL)};
+    if (host->root) {
+        output.problem = "is not run under --inspect-root";
+        return output;
+    }
+    host_trace(host, "running %s %s", argv[0], argv[1] ? argv[1] : "");
+    struct list environment = env_with(arena, host->environment, "LC_ALL", "C");
+
+    int ends[2];
+    pid_t child = 0;
+    int error = pipe2(ends, O_CLOEXEC) == 0 ? 0 : errno;
+    if (!error) {
+        error = start(&child, argv, environment, ends[1]);
+        close(ends[1]);
+        if (error)
+            close(ends[0]);
+    }
+    if (error == ENOMEM)
+        arena_exhausted(arena);
+    if (error) {
+        output.problem = str_format(arena, "cannot be run (%s)", strerror(error));
+        return output;
+    }
+
+    siginfo_t end = {0};
+    double deadline = now() + seconds;
+    bool ended = collect(host->buffer, ends[0], child, deadline, &end);
+    close(ends[0]);
+    kill(-child, SIGKILL);
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR) {
+    }
+
+    output.status = end.si_status;
+    if (!ended && now() >= deadline)
+        output.problem = str_format(arena, "gave no answer in %d seconds", seconds);
+    else if (!ended)
+        output.problem = str_format(arena, "printed more than %d KiB", READ_LIMIT / 1024);
+    else if (end.si_pid && end.si_code != CLD_EXITED)
+        output.problem = str_format(arena, "was ended by signal %d", end.si_status);
+    return output;
+}

@@ -1,0 +1,69 @@
+# What is installed, and the package that works from the build folder.
+
+include(CMakePackageConfigHelpers)
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/CudaProbe")
+set(package_files cmake/package/search.cmake cmake/templates/request.cmake)
+
+function(configure_package folder program_from_package)
+  foreach(name IN ITEMS CudaProbeConfig.cmake CudaProbeConfigVersion.cmake)
+    configure_file("cmake/package/${name}.in" "${folder}/${name}" @ONLY)
+  endforeach()
+  foreach(file IN LISTS package_files)
+    configure_file("${file}" "${folder}/" COPYONLY)
+  endforeach()
+endfunction()
+
+# Files find each other by relative paths, so that the prefix can move. Folders that were given as
+# absolute paths, as Nix gives them, stay absolute.
+function(path_between from to out)
+  if(IS_ABSOLUTE "${from}" OR IS_ABSOLUTE "${to}")
+    get_filename_component(path "${to}" ABSOLUTE BASE_DIR "${CMAKE_INSTALL_PREFIX}")
+  else()
+    file(RELATIVE_PATH path "/prefix/${from}" "/prefix/${to}")
+    string(REGEX REPLACE "/$" "" path "${path}")
+  endif()
+  set(${out} "${path}" PARENT_SCOPE)
+endfunction()
+
+configure_package(package ../cuda-probe)
+path_between("${package_dir}" "${CMAKE_INSTALL_BINDIR}/cuda-probe" program)
+configure_package(installed "${program}")
+install(DIRECTORY "${PROJECT_BINARY_DIR}/installed/" DESTINATION "${package_dir}")
+
+# pkg-config drops -I/usr/include only when it is spelled that way.
+path_between("${CMAKE_INSTALL_LIBDIR}/pkgconfig" "" pc_prefix)
+if(CMAKE_INSTALL_PREFIX STREQUAL "/usr")
+  set(pc_prefix /usr)
+elseif(NOT IS_ABSOLUTE "${pc_prefix}")
+  set(pc_prefix "\${pcfiledir}/${pc_prefix}")
+endif()
+foreach(kind IN ITEMS include lib)
+  string(TOUPPER "CMAKE_INSTALL_${kind}DIR" variable)
+  set(pc_${kind}dir "${${variable}}")
+  if(NOT IS_ABSOLUTE "${${variable}}")
+    set(pc_${kind}dir "\${prefix}/${${variable}}")
+  endif()
+endforeach()
+set(pc_run_path "")
+if(NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr" AND NOT CMAKE_SKIP_RPATH AND NOT CMAKE_SKIP_INSTALL_RPATH)
+  set(pc_run_path "\"-Wl,-rpath,\${libdir}\" ")
+endif()
+configure_file(pkgconfig/libcudaprobe.pc.in libcudaprobe.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/libcudaprobe.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+install(TARGETS cuda-probe)
+install(TARGETS cudaprobe cudaprobe_static EXPORT libcudaprobeTargets)
+install(DIRECTORY src/include/ TYPE INCLUDE)
+install(EXPORT libcudaprobeTargets NAMESPACE libcudaprobe:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/libcudaprobe")
+write_basic_package_version_file(libcudaprobeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/package/libcudaprobeConfig.cmake "${PROJECT_BINARY_DIR}/libcudaprobeConfigVersion.cmake"
+  DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/libcudaprobe")
+
+configure_file(docs/cuda-probe.1.in cuda-probe.1 @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/cuda-probe.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+
+if(CUDA_PROBE_INSTALL_TOOLKIT_PC AND NOT CMAKE_CROSSCOMPILING)
+  configure_file(cmake/build/install-toolkit-pc.cmake.in install-toolkit-pc.cmake @ONLY)
+  install(SCRIPT "${PROJECT_BINARY_DIR}/install-toolkit-pc.cmake")
+endif()

@@ -1,0 +1,40 @@
+# What find_package was asked for.
+
+# The version or range, in the syntax of CudaProbe_REQUIRE; empty if there is none.
+function(_cuda_probe_wanted_version name out)
+  set(wanted "")
+  if(${name}_FIND_VERSION_RANGE)
+    set(below "<")
+    if("${${name}_FIND_VERSION_RANGE_MAX}" STREQUAL "INCLUDE")
+      set(below "<=")
+    endif()
+    set(wanted ">=${${name}_FIND_VERSION_MIN} ${below}${${name}_FIND_VERSION_MAX}")
+  elseif(${name}_FIND_VERSION_EXACT)
+    set(wanted "${${name}_FIND_VERSION}")
+  elseif(${name}_FIND_VERSION)
+    set(wanted ">=${${name}_FIND_VERSION}")
+  endif()
+  string(REGEX REPLACE "([0-9]+\\.[0-9]+\\.[0-9]+)\\.[0-9]+" "\\1" wanted "${wanted}")
+  set(${out} "${wanted}" PARENT_SCOPE)
+endfunction()
+
+function(_cuda_probe_fail name reason)
+  # Indented lines are printed as they are.
+  string(REPLACE "\n" "\n  " reason "  ${reason}")
+  if(${name}_FIND_REQUIRED)
+    message(FATAL_ERROR "Could NOT find a suitable CUDA toolkit:\n${reason}")
+  elseif(NOT ${name}_FIND_QUIETLY AND NOT ${name}_DIR) # in config mode CMake says it
+    message(STATUS "Could NOT find a suitable CUDA toolkit:\n${reason}")
+  endif()
+  set(${name}_FOUND FALSE PARENT_SCOPE)
+  set(${name}_NOT_FOUND_MESSAGE "${reason}" PARENT_SCOPE)
+  unset(${name}_VERSION PARENT_SCOPE)
+endfunction()
+
+function(_cuda_probe_stop change)
+  string(REPLACE "\n" "\n  " change "${change}")
+  message(FATAL_ERROR "This build folder was configured with $CACHE{_CudaProbe_KEPT}, but\n"
+    "  ${change}\n"
+    "Going on would mix two toolkits. To start afresh, run cmake with --fresh (CMake 3.24 or "
+    "newer), or delete CMakeCache.txt and CMakeFiles in ${CMAKE_BINARY_DIR}.")
+endfunction()

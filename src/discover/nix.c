@@ -1,0 +1,164 @@
+/* Nix spreads a toolkit over store paths, and only the environment and their propagated inputs
+ * join them. The store itself is never listed. */
+#include "discover/discover.h"
+
+enum { HASH_LENGTH = 32, DEPTH_LIMIT = 16 };
+
+static const char *store_of(const struct host *host)
+{
+    const char *store = env_get(host, "NIX_STORE");
+    return store && *store == '/' ? store : "/nix/store";
+}
+
+/* The store path that this path is in; NULL outside the store. */
+static const char *package_of(const struct host *host, const char *path)
+{
+    const char *name = str_after(str_after(path, store_of(host)), "/");
+    size_t length = name ? strcspn(name, "/") : 0;
+    if (length <= HASH_LENGTH + 1 || name[HASH_LENGTH] != '-')
+        return NULL;
+    return str_copy(host->arena, path, (size_t)(name - path) + length);
+}
+
+bool nix_holds(const struct host *host, const char *prefix)
+{
+    return str_equal(package_of(host, prefix), prefix) && !fs_file(host, prefix, ROOT_MARKER);
+}
+
+static const char *name_of(const char *package)
+{
+    return path_name(package) + HASH_LENGTH + 1;
+}
+
+static bool is_cuda(const struct host *host, const char *package)
+{
+    return str_matches(name_of(package),
+                       STRINGS("cuda_*", "cuda[0-9]*", "cuda-merged*", "cudatoolkit*",
+                               "libcublas-*", "libcufft-*", "libcufile-*", "libcurand-*",
+                               "libcusolver-*", "libcusparse-*", "libcutensor-*", "libnpp-*",
+                               "libnvj*", "libnvfatbin-*", "cudnn-*", "nccl-*")) ||
+           fs_real(host,
+                   path_join(host->arena, package, "nix-support/include-in-cudatoolkit-root"));
+}
+
+/* The CUDA release in a package's name. Libraries have versions of their own, which give none. */
+static struct version release_of(const char *package)
+{
+    struct version release;
+    const char *name = name_of(package);
+    const char *number = str_after(name, "cuda");
+    EACH_IN (start, STRINGS("cuda_cudart-", "cuda_nvcc-", "cuda_nvrtc-", "cuda_cccl-",
+                            "cuda_cupti-", "cuda-merged-", "cudatoolkit-"))
+        if (str_after(name, start))
+            number = str_after(name, start);
+    version_parse(number, &release);
+    return version_release(release);
+}
+
+struct closure {
+    struct list packages;
+    struct map seen;
+};
+
+static void add_package(struct host *host, struct closure *closure, const char *package, int depth);
+
+/* A merged toolkit or a profile holds only links, and omits outputs: use what it points to. */
+static bool follow_links(struct host *host, struct closure *closure, const char *package, int depth)
+{
+    struct arena *arena = host->arena;
+    bool merged = str_after(name_of(package), "cuda-merged");
+    EACH_IN (sample, STRINGS("bin", "bin/nvcc", "include/cuda.h"))
+        merged = merged || fs_link_target(host, path_join(arena, package, sample));
+    if (!merged)
+        return false;
+    EACH_IN (pattern,
+             STRINGS("bin", "bin/*", "include/*", "lib/libcu*", "lib/libn[pv]*", "lib/stubs/*"))
+        EACH (path, fs_glob(host, package, pattern))
+            add_package(host, closure, package_of(host, fs_link_target(host, path)), depth + 1);
+    return true;
+}
+
+static void add_package(struct host *host, struct closure *closure, const char *package, int depth)
+{
+    struct arena *arena = host->arena;
+    if (!package || depth > DEPTH_LIMIT || !map_add(arena, &closure->seen, package, package) ||
+        (depth > 0 && !is_cuda(host, package)))
+        return;
+    host_trace(host, "Nix package %s", package);
+    if (!follow_links(host, closure, package, depth))
+        list_add(arena, &closure->packages, package);
+    const char *inputs = fs_file(host, package, "nix-support/propagated-build-inputs");
+    EACH (input, str_split(arena, fs_text(host, inputs), SPACES))
+        add_package(host, closure, package_of(host, input), depth + 1);
+}
+
+static struct list active_inputs(struct discovery *discovery)
+{
+    struct host *host = discovery->host;
+    if (discovery->nix_inputs_known)
+        return discovery->nix_inputs;
+    struct closure closure = {0};
+    EACH_IN (name,
+             STRINGS("CUDAToolkit_ROOT", "NIX_CFLAGS_COMPILE", "NIX_LDFLAGS", "buildInputs",
+                     "nativeBuildInputs", "propagatedBuildInputs", "NIXPKGS_CMAKE_PREFIX_PATH",
+                     "CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH", "PATH"))
+        EACH (word, str_split(host->arena, env_get(host, name), SPACES ":;"))
+            add_package(host, &closure, package_of(host, strchr(word, '/')), 1);
+    discovery->nix_inputs_known = true;
+    return discovery->nix_inputs = closure.packages;
+}
+
+static struct version first_release(struct list packages)
+{
+    EACH (package, packages)
+        if (release_of(package).count)
+            return release_of(package);
+    return (struct version){0};
+}
+
+static void add_candidate(struct discovery *discovery, struct closure closure,
+                          struct version release, candidate_list *candidates)
+{
+    /* An input whose name gives no release is taken to be of the first that does. */
+    struct host *host = discovery->host;
+    struct list inputs = active_inputs(discovery);
+    struct version usual = first_release(inputs);
+    release = release.count ? release : usual;
+    EACH (input, inputs) {
+        struct version own = release_of(input).count ? release_of(input) : usual;
+        if ((!own.count || !version_compare(own, release, 2)) &&
+            map_add(host->arena, &closure.seen, input, input))
+            list_add(host->arena, &closure.packages, input);
+    }
+    if (!closure.packages.count)
+        return;
+
+    list_sort(&closure.packages); /* the shell lists them in no fixed order */
+    struct candidate *candidate =
+        candidate_add(discovery, candidates, "nix", closure.packages.items[0]);
+    candidate->prefixes = candidate->names = closure.packages;
+    EACH (package, closure.packages) {
+        if (fs_file(host, package, "include/cuda.h"))
+            candidate->location = package;
+        if (!candidate->nvcc)
+            candidate->nvcc = fs_program(host, package, "bin/nvcc");
+    }
+}
+
+void nix_expand(struct discovery *discovery, struct list pieces, candidate_list *candidates)
+{
+    struct arena *arena = discovery->host->arena;
+    struct closure closure = {0};
+    EACH (piece, pieces)
+        add_package(discovery->host, &closure, piece, 0);
+    if (pieces.count) {
+        add_candidate(discovery, closure, first_release(closure.packages), candidates);
+        return;
+    }
+    struct map releases = {0};
+    EACH (input, active_inputs(discovery)) {
+        const char *release = version_text(arena, release_of(input));
+        if (release && map_add(arena, &releases, release, release))
+            add_candidate(discovery, closure, release_of(input), candidates);
+    }
+}

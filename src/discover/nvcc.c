@@ -1,0 +1,73 @@
+#include "discover/discover.h"
+
+enum { STEP_LIMIT = 16 };
+
+static bool is_compiler_cache(const char *path)
+{
+    return path && str_among(path_name(path), STRINGS("ccache", "sccache"));
+}
+
+/* A cache stands in for the next program of the same name. */
+static const char *behind_cache(struct host *host)
+{
+    EACH (folder, env_path(host)) {
+        const char *nvcc = fs_program(host, folder, "nvcc");
+        if (nvcc && !is_compiler_cache(fs_real(host, nvcc)))
+            return nvcc;
+    }
+    return NULL;
+}
+
+/* The real nvcc prints its own folder before it looks at its input. */
+static const char *ask_wrapper(struct host *host, const char *path, const char **problem)
+{
+    if (host->root)
+        return NULL;
+    struct output output =
+        run_capture(host, STRINGS(path, "--dryrun", "cuda-probe.cu"), RUN_SECONDS);
+    *problem = output.problem;
+    const char *folder = str_after(strstr(output.text, "#$ _HERE_=/"), "#$ _HERE_=");
+    if (!folder)
+        return NULL;
+    return fs_program(host, str_copy(host->arena, folder, strcspn(folder, "\n")), "nvcc");
+}
+
+const char *nvcc_locate(struct host *host, const char *path, const char **problem)
+{
+    for (int step = 0; step < STEP_LIMIT; step++) {
+        const char *folder = fs_real(host, path_parent(host->arena, path));
+        if (!folder || !fs_is_program(host, path))
+            break;
+        path = path_join(host->arena, folder, path_name(path));
+        if (fs_file(host, folder, "nvcc.profile"))
+            return path;
+
+        const char *next = fs_link_target(host, path);
+        if (is_compiler_cache(next)) {
+            next = behind_cache(host);
+            if (!next)
+                break;
+        }
+        if (!next) {
+            char start[4096] = {0}; /* a longer script is asked instead */
+            if (fs_read(host, path, 0, start, sizeof start) < sizeof start)
+                next = wrapper_target(host->arena, start);
+        }
+        if (!next)
+            next = ask_wrapper(host, path, problem);
+        if (!next || str_equal(fs_real(host, next), path))
+            return path;
+        host_trace(host, "%s leads to %s", path, next);
+        path = next;
+    }
+    return NULL;
+}
+
+const char *nvcc_binary(struct host *host, const char *nvcc)
+{
+    /* Nix renames the program that it wraps. */
+    const char *real = fs_real(host, nvcc);
+    const char *wrapped =
+        real ? fs_program(host, path_parent(host->arena, real), ".nvcc-wrapped") : NULL;
+    return wrapped ? wrapped : real;
+}

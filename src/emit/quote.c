@@ -1,0 +1,123 @@
+#include "emit/emit.h"
+
+#define MOVE_IT "Move it to a plainer path."
+
+static const char *visible(struct arena *arena, const char *text)
+{
+    return str_replace(arena, str_replace(arena, text, "\n", "\\n"), "\r", "\\r");
+}
+
+void quote_refuse(struct arena *arena, const char *text, const char *format, const char *advice,
+                  const char *const *sequences)
+{
+    EACH_IN (sequence, sequences)
+        if (strstr(text, sequence))
+            arena_fail(arena, CUDAPROBE_UNSUPPORTED, "%s cannot carry the '%s' in %s\n%s", format,
+                       visible(arena, sequence), visible(arena, text), advice ? advice : MOVE_IT);
+}
+
+static const char *escape(struct arena *arena, const char *text, const char *special)
+{
+    if (!strpbrk(text, special))
+        return text;
+    struct text out = text_new(arena);
+    for (; *text; text++) {
+        text_add(&out, strchr(special, *text) ? "\\" : "");
+        text_add_bytes(&out, text, 1);
+    }
+    return out.data;
+}
+
+static const char *cmake_element(struct arena *arena, const char *text)
+{
+    /* CMake turns backslashes in paths into slashes, and reads $< and $( later on. */
+    quote_refuse(arena, text, "CMake", NULL, STRINGS(";", "\\", "\n", "\r", "$<", "$("));
+    int depth = 0;
+    for (const char *at = text; *at && depth >= 0; at++)
+        depth += (*at == '[') - (*at == ']');
+    if (depth) /* lists do not split inside brackets */
+        quote_refuse(arena, text, "A CMake list", NULL, STRINGS(depth > 0 ? "[" : "]"));
+    return escape(arena, text, "\"$@");
+}
+
+const char *quote_cmake(struct arena *arena, const char *text)
+{
+    return str_format(arena, "\"%s\"", text ? cmake_element(arena, text) : "");
+}
+
+const char *quote_cmake_list(struct arena *arena, struct list items)
+{
+    struct list quoted = {0};
+    EACH (item, items)
+        list_add(arena, &quoted, cmake_element(arena, item));
+    return str_format(arena, "\"%s\"", list_join(arena, quoted, ";"));
+}
+
+const char *quote_pkgconfig(struct arena *arena, const char *text)
+{
+    if (!text)
+        return "";
+    /* pkgconf prints $ ( ) and tabs in flags unescaped, where a shell or Make would act on them. */
+    quote_refuse(arena, text, "pkg-config", NULL,
+                 STRINGS("\n", "\r", "\t", "\v", "\f", "\"", "\\", "$", "(", ")"));
+    if (str_ends(text, " "))
+        quote_refuse(arena, text, "The end of a pkg-config variable", NULL, STRINGS(" "));
+    return escape(arena, text, "#");
+}
+
+/* The length of the UTF-8 sequence at `at`; 0 if it is not one. */
+static size_t character_length(const unsigned char *at)
+{
+    size_t length = *at < 0x80   ? 1
+                    : *at < 0xc2 ? 0
+                    : *at < 0xe0 ? 2
+                    : *at < 0xf0 ? 3
+                    : *at < 0xf5 ? 4
+                                 : 0;
+    for (size_t i = 1; i < length; i++)
+        if ((at[i] & 0xc0) != 0x80)
+            return 0;
+    bool overlong = (*at == 0xe0 && at[1] < 0xa0) || (*at == 0xf0 && at[1] < 0x90);
+    bool unassignable = (*at == 0xed && at[1] >= 0xa0) || (*at == 0xf4 && at[1] >= 0x90);
+    return overlong || unassignable ? 0 : length;
+}
+
+const char *quote_json(struct arena *arena, const char *text)
+{
+    if (!text)
+        return "null";
+    struct text out = text_new(arena);
+    text_add(&out, "\"");
+    size_t length;
+    for (const unsigned char *at = (const unsigned char *)text; *at; at += length) {
+        length = character_length(at);
+        if (!length)
+            arena_fail(arena, CUDAPROBE_UNSUPPORTED,
+                       "JSON cannot carry %s, which is not UTF-8\n" MOVE_IT, visible(arena, text));
+        if (*at < ' ' || *at == '"' || *at == '\\')
+            text_format(&out, *at < ' ' ? "\\u%04x" : "\\%c", *at);
+        else
+            text_add_bytes(&out, (const char *)at, length);
+    }
+    text_add(&out, "\"");
+    return out.data;
+}
+
+const char *quote_shell(struct arena *arena, const char *text, bool fish)
+{
+    return str_format(arena, "'%s'",
+                      fish ? escape(arena, text, "\\'") : str_replace(arena, text, "'", "'\\''"));
+}
+
+const char *quote_line(struct arena *arena, const char *text)
+{
+    quote_refuse(arena, text, "A line of text", NULL, STRINGS("\n"));
+    return text;
+}
+
+const char *quote_run_path(struct arena *arena, const char *folder)
+{
+    quote_refuse(arena, folder, "A run path", "Move it to a plainer path, or use --no-rpath.",
+                 STRINGS(",", ":", "$ORIGIN", "$LIB", "$PLATFORM", "${"));
+    return folder;
+}

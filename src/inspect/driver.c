@@ -1,0 +1,45 @@
+#include "inspect/inspect.h"
+
+struct list driver_system_folders(struct host *host, const struct target *target)
+{
+    struct list folders = list_of(host->arena, NIX_DRIVER_FOLDER);
+    list_extend(host->arena, &folders, loader_system_folders(host, target->cpu));
+    list_add_new(host->arena, &folders, "/usr/lib/wsl/lib");
+    return folders;
+}
+
+/* A stub shares the real library's soname, and may be as large as WSL's driver, but it needs
+ * nothing, not even libc. */
+bool library_is_stub(struct host *host, const char *path)
+{
+    struct bytes bytes = bytes_of_file(host, path);
+    struct elf_facts facts = elf_read(host->arena, &bytes);
+    const char *real = fs_real(host, path);
+    return (facts.valid && !facts.needed.count) || (real && strstr(real, "/stubs/"));
+}
+
+bool library_fits(const struct host *host, const char *path, const struct target *target)
+{
+    struct bytes bytes = bytes_of_file(host, path);
+    return path && elf_machine(&bytes) == target->machine;
+}
+
+struct driver driver_find(struct host *host, const struct target *target)
+{
+    struct list entries = env_folders(host, "LD_LIBRARY_PATH"), folders = {0};
+    list_extend(host->arena, &folders, entries);
+    list_extend(host->arena, &folders, driver_system_folders(host, target));
+    for (size_t i = 0; i < folders.count; i++) {
+        struct driver driver = {.path = fs_file(host, folders.items[i], "libcuda.so.1")};
+        if (!library_fits(host, driver.path, target))
+            continue;
+        driver.entry = i < entries.count ? entries.items[i] : NULL;
+        driver.stub = library_is_stub(host, driver.path);
+        /* On Jetson and WSL the file is libcuda.so.1.1, which says nothing. */
+        const char *name = path_name(fs_real(host, driver.path));
+        if (str_matches(name, STRINGS("libcuda.so.[0-9][0-9][0-9]*")))
+            driver.version = str_after(name, "libcuda.so.");
+        return driver;
+    }
+    return (struct driver){0};
+}

@@ -1,0 +1,7 @@
+#define _GNU_SOURCE
+#include "../report.h"
+
+int main(void)
+{
+    return report();
+}

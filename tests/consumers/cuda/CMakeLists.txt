@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.18)
+project(consumer LANGUAGES CXX)
+
+set(PACKAGE CudaProbe CACHE STRING "CudaProbe or CUDAToolkit")
+option(LANGUAGE_FIRST "Enable CUDA before finding the package" OFF)
+set(CMAKE_CUDA_ARCHITECTURES 75-real)
+if(LANGUAGE_FIRST)
+  enable_language(CUDA)
+endif()
+find_package(${PACKAGE} REQUIRED)
+enable_language(CUDA)
+
+add_executable(app main.cu)
+set_target_properties(app PROPERTIES CUDA_RUNTIME_LIBRARY Shared CUDA_STANDARD 17)
+target_link_libraries(app PRIVATE CUDA::cudart CUDA::curand ${CMAKE_DL_LIBS})

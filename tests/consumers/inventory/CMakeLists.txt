@@ -1,0 +1,21 @@
+# Writes the package's variables and targets to inventory.txt.
+cmake_minimum_required(VERSION 3.21)
+project(inventory LANGUAGES C)
+
+find_package(${PACKAGE} REQUIRED)
+
+set(lines "")
+get_cmake_property(variables VARIABLES)
+list(FILTER variables INCLUDE REGEX "^(CUDAToolkit|CUDA)_")
+foreach(variable IN LISTS variables)
+  if(${variable} OR "${${variable}}" STREQUAL "0")
+    string(APPEND lines "${variable}=${${variable}}\n")
+  endif()
+endforeach()
+get_directory_property(targets IMPORTED_TARGETS)
+list(FILTER targets INCLUDE REGEX "^CUDA::")
+foreach(target IN LISTS targets)
+  get_property(needs TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+  string(APPEND lines "${target}=${needs}\n")
+endforeach()
+file(WRITE "${CMAKE_BINARY_DIR}/inventory.txt" "${lines}")

@@ -1,0 +1,177 @@
+"""Builds against the machine's own toolkit. Without one, these are skipped."""
+
+import os
+import re
+
+from support import CONSUMERS, PROBE, Skipped, cmake_version, need, write
+
+
+def check_report(box, info, program, nvcc=False):
+    said = dict(line.split("=", 1) for line in box.run(program).stdout.splitlines())
+    expected = {"headers": info["runtime"]["version"], "success": "cudaSuccess"}
+    expected |= {n: os.path.realpath(info["components"][n]["path"]) for n in ("cudart", "curand")}
+    expected |= {"nvcc": info["compiler"]["version"]} if nvcc else {}
+    assert said == expected
+
+
+def test_c_through_cmake(box):
+    info = box.real_toolkit()
+    box.configure(CONSUMERS / "c", system=True)
+    assert "/usr/include " not in box.build("-v")
+    check_report(box, info, box.path / "build/app")
+
+
+def test_c_through_pkg_config(box):
+    info = box.real_toolkit()
+    box.run(PROBE, "generate", "--pkgconfigdir", "pc")
+    flags = box.pkg_config(box.path / "pc", "--cflags", "--libs", "cuda-probe", "cuda-probe-curand")
+    box.run("cc", CONSUMERS / "c/main.c", "-o", "app", *flags, "-ldl")
+    check_report(box, info, box.path / "app")
+
+
+def build_cuda(box, info, *options, **rest):
+    need("c++")
+    box.configure(CONSUMERS / "cuda", *options, system=True, **rest)
+    box.build()
+    check_report(box, info, box.path / "build/app", nvcc=True)
+    assert "Warning" not in box.configure(CONSUMERS / "cuda", system=True, installed=False)
+
+
+def test_cuda_after_the_package(box):
+    build_cuda(box, box.real_toolkit())
+
+
+def test_cuda_before_the_package(box):
+    info = box.real_toolkit()
+    if info["layout"] in ("pip", "nix"):
+        raise Skipped("this layout's nvcc works only through the package")
+    del box.env["CUDA_HOME"]
+    build_cuda(
+        box, info, "-DLANGUAGE_FIRST=ON", f"-DCMAKE_CUDA_COMPILER={info['compiler']['path']}"
+    )
+
+
+def test_cuda_through_the_toolchain_file(box):
+    info = box.real_toolkit()
+    box.run(PROBE, "generate", "--cmakedir", "modules")
+    toolchain = f"-DCMAKE_TOOLCHAIN_FILE={box.path}/modules/toolchain.cmake"
+    build_cuda(
+        box, info, toolchain, "-DLANGUAGE_FIRST=ON", "-DPACKAGE=CUDAToolkit", installed=False
+    )
+
+
+def test_host_code_finds_cccl(box):
+    if "cccl" not in box.real_toolkit()["components"]:
+        raise Skipped("the toolkit has no CCCL")
+    box.run(PROBE, "generate", "--pkgconfigdir", "pc")
+    flags = box.pkg_config(box.path / "pc", "--cflags", "cuda-probe")
+    code = "#include <thrust/version.h>\n#include <cuda/std/type_traits>\n"
+    said = box.run(
+        need("c++"), "-std=c++17", "-x", "c++", "-", "-H", "-fsyntax-only", *flags, input=code
+    )
+    assert said.stderr.startswith(
+        f". {box.real_toolkit()['components']['cccl']['include_dir']}/thrust"
+    )
+
+
+def inventory(box, package, *options):
+    box.configure(
+        CONSUMERS / "inventory", f"-DPACKAGE={package}", *options, build=package, system=True
+    )
+    lines = (box.path / package / "inventory.txt").read_text().splitlines()
+    return dict(line.split("=", 1) for line in lines)
+
+
+def closure(listing, target):
+    needs = {name for name in listing[target].split(";") if name.startswith("CUDA::")}
+    return needs.union(*(closure(listing, name) for name in needs))
+
+
+def test_everything_that_findcudatoolkit_defines(box):
+    info = box.real_toolkit()
+    if cmake_version() < (3, 21) or info["layout"] not in ("nvidia", "debian"):
+        raise Skipped("needs CMake 3.21 to list targets, and a layout that its own module handles")
+    ours = inventory(box, "CudaProbe")
+    stock = inventory(box, "CUDAToolkit", f"-DCUDAToolkit_ROOT={info['location']}")
+    assert len(stock) > 30
+    internal = {"CUDAToolkit_ROOT", "CUDAToolkit_ROOT_DIR", "CUDAToolkit_SENTINEL_FILE"}
+    assert set(stock) <= set(ours) | internal, set(stock) - set(ours)
+
+    def places(value):
+        return {os.path.realpath(path) for path in value.split(";")}
+
+    for name, value in stock.items():
+        if name.startswith("CUDA::"):
+            # Old versions tie NVRTC to the driver, which it does not need.
+            assert closure(stock, name) - closure(ours, name) <= (
+                {"CUDA::cuda_driver", "CUDA::cudart_static_deps"}
+                if "nvrtc" in name or "nvptx" in name
+                else set()
+            ), name
+        elif "/stubs/" in ours.get(name, "") and name.endswith("_LIBRARY"):
+            assert os.path.basename(value) == os.path.basename(ours[name])
+        elif name not in internal | {"CUDAToolkit_rt_LIBRARY", "CUDAToolkit_LIBRARY_SEARCH_DIRS"}:
+            assert places(value) <= places(ours[name]), (name, value, ours[name])
+
+
+def some_functions(box, path):
+    """A few that the library defines, so that linking has something to pull in."""
+    options = ["-D"] if ".so" in path else ["-s", "-g"]
+    said = box.run(need("nm"), *options, "--defined-only", path).stdout
+    names = re.findall(r"^\w+ [TW] ([A-Za-z_]\w+)", said, re.MULTILINE)
+    names = [name for name in names if name not in ("_init", "_fini")]
+    names = [name for name in names if not name.startswith("_")] or names
+    return {names[0], names[len(names) // 2], names[-1]} if names else set()
+
+
+def test_every_library_links(box):
+    info = box.real_toolkit()
+    libraries = {
+        name: part["path"]
+        for name, part in info["components"].items()
+        if re.search(r"/lib[^/]*\.(a|so[.0-9]*)$", part["path"] or "")
+    }
+    assert {"cudart", "curand"} <= set(libraries)
+    # cuFFT's archives with callbacks hold device code, which only nvcc can finish.
+    device = {"cufft_static", "cufftw_static"} & set(libraries)
+    body = "find_package(CudaProbe REQUIRED)\n" + ("enable_language(CUDA)\n" if device else "")
+    wanted = {
+        name: [f"-Wl,-u,{f}" for f in some_functions(box, path)] for name, path in libraries.items()
+    }
+    for name, flags in wanted.items():
+        body += f"add_executable(with_{name} main.{'cu' if name in device else 'c'})\n"
+        body += f"target_link_libraries(with_{name} PRIVATE CUDA::{name})\n"
+        body += (
+            f'target_link_options(with_{name} PRIVATE "$<HOST_LINK:LINKER:--no-as-needed>" -s)\n'
+        )
+        body += "".join(
+            f'target_link_options(with_{name} PRIVATE "$<HOST_LINK:-u{f[7:]}>")\n' for f in flags
+        )
+        if name in device:
+            body += f"set_target_properties(with_{name} PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES 75)\n"
+    project = box.project(body, "C")
+    for source in "main.c", "main.cu":
+        write(project / source, "int main(void) { return 0; }\n")
+    box.configure(project, system=True)
+    box.run(PROBE, "generate", "--pkgconfigdir", "pc")
+    for name, path in libraries.items():
+        programs = [box.path / f"build/with_{name}"]
+        box.build("--target", f"with_{name}")
+        if name not in device:
+            flags = box.pkg_config(box.path / "pc", "--libs", f"cuda-probe-{name}")
+            box.run(
+                "cc",
+                project / "main.c",
+                "-s",
+                "-o",
+                "plain",
+                "-Wl,--no-as-needed",
+                *wanted[name],
+                *flags,
+            )
+            programs.append(box.path / "plain")
+        for program in programs:
+            assert not any("stubs" in folder for folder in box.run_path(program))
+            if "libcuda.so" not in box.run("ldd", program).stdout and "/stubs/" not in path:
+                box.run(program)
+            program.unlink()

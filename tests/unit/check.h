@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/base.h"
+
+#include <stdio.h>
+
+static struct arena the_arena, *const arena = &the_arena;
+static int failures;
+
+static void check(bool holds, const char *what, const char *file, int line)
+{
+    if (!holds)
+        fprintf(stderr, "%s:%d: not so: %s\n", file, line, what);
+    failures += !holds;
+}
+
+#define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
+#define CHECK_TEXT(actual, expected) CHECK(str_equal(actual, expected))
+
+static int run_checks(void (*checks)(void *))
+{
+    CHECK(arena_try(arena, checks, NULL) == CUDAPROBE_OK);
+    arena_free(arena);
+    return failures != 0;
+}

@@ -19,21 +19,24 @@ embed(templates.c
   keep=cmake/templates/keep.cmake
   language=cmake/templates/language.cmake
   targets=cmake/templates/targets.cmake
+  architectures=cmake/templates/architectures.cmake
+  compat=src/include/cudaprobe/compat.h
   profile=cmake/templates/nvcc.profile.in
   pkgconfig=pkgconfig/cuda-probe.pc.in)
-embed(program_templates.c help=src/cli/help.txt)
+embed(program_templates.c help=src/cli/help.txt trial=src/doctor/trial.cu)
 
 add_library(core OBJECT
-  api/api.c
+  api/api.c api/devices.c
   base/arena.c base/list.c base/map.c base/path.c base/requirement.c base/str.c base/text.c
   base/version.c
-  choose/explain.c choose/judge.c
+  choose/architectures.c choose/explain.c choose/judge.c
   discover/classic.c discover/distro.c discover/expand.c discover/hpc_sdk.c discover/nix.c
   discover/nvcc.c discover/python.c discover/redist.c discover/sources.c
   emit/cmake.c emit/generate.c emit/json.c emit/pkgconfig.c emit/place.c emit/quote.c emit/root.c
   formats/elf.c formats/header.c formats/json.c formats/pin.c formats/versions.c formats/wrapper.c
-  host/env.c host/fs.c host/loader.c host/run.c host/write.c
-  inspect/addon.c inspect/compiler.c inspect/components.c inspect/contents.c inspect/driver.c
+  host/env.c host/fs.c host/library.c host/loader.c host/run.c host/write.c
+  inspect/addon.c inspect/architectures.c inspect/compiler.c inspect/components.c
+  inspect/contents.c inspect/devices.c inspect/driver.c
   inspect/finding.c inspect/host_compiler.c inspect/packages.c inspect/part.c inspect/target.c
   inspect/toolkit.c
   search/assemble.c search/exports.c search/facts.c search/plan.c search/request.c search/search.c
@@ -44,7 +47,11 @@ target_compile_options(core PRIVATE -fno-lto) # the static library needs machine
 target_link_libraries(core PUBLIC ${CMAKE_DL_LIBS})
 set_target_properties(core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
-add_executable(cuda-probe cli/arguments.c cli/generate.c cli/main.c cli/report.c program_templates.c)
+add_executable(cuda-probe
+  cli/arguments.c cli/doctor.c cli/generate.c cli/hardware.c cli/main.c cli/report.c cli/root.c
+  doctor/build.c doctor/driver.c doctor/generated.c doctor/loader.c doctor/trial.c
+  emit/settings.c host/process.c
+  program_templates.c)
 target_link_libraries(cuda-probe PRIVATE core)
 set_target_properties(cuda-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
 

@@ -13,6 +13,11 @@ function(_cuda_probe_begin_targets)
     add_library(CUDA::cudart_static_deps INTERFACE IMPORTED)
     set_target_properties(CUDA::cudart_static_deps PROPERTIES INTERFACE_LINK_LIBRARIES "pthread;dl;rt")
   endif()
+  if(NOT TARGET CudaProbe::compat)
+    set(includes "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include" ${_CudaProbe_INCLUDE_DIRS})
+    add_library(CudaProbe::compat INTERFACE IMPORTED)
+    set_target_properties(CudaProbe::compat PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${includes}")
+  endif()
 endfunction()
 
 # Further arguments are run paths.

@@ -26,6 +26,19 @@ const char *judge_loser(struct arena *arena, const struct toolkit *loser,
                         const struct toolkit *winner);
 void sort_newest_first(toolkit_list toolkits);
 
+/* architectures.c: lists are as in CMake's CUDA_ARCHITECTURES. */
+
+struct selection {
+    struct list accepted; /* by nvcc */
+    struct list gpus;     /* what "native" stands for */
+    struct list result, notes;
+};
+
+struct list architectures_all(struct arena *arena, struct list accepted, bool majors_only);
+void architectures_select(struct arena *arena, struct selection *selection, const char *wish);
+/* The newest accepted architecture whose code a GPU can run; 0 if the GPU is older than all. */
+int architecture_for_gpu(struct list accepted, int gpu);
+
 /* explain.c */
 
 const char *explain_source(struct arena *arena, const struct source *source); /* NAME=value */

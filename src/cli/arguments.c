@@ -63,7 +63,7 @@ static void set_particular(struct arena *arena, struct arguments *to, const char
         {"format", &to->format, NULL},
         {"shell", &to->shell, NULL},
         {"fallback", &to->fallback, NULL},
-        {"x-version", &to->request.version, &to->request.keeps_exports},
+        {"x-version", &to->request.version, &to->request.from_package},
         {"x-cxx", &to->request.usual_compiler, NULL},
     };
     if (str_equal(name, "x-hint"))
@@ -141,7 +141,9 @@ struct arguments arguments_parse(struct arena *arena, int count, char **words,
             usage_error(arena, "%s does not take --%s", command->name, name);
     if (parsed.operands.count < (size_t)command->least)
         usage_error(arena, "%s needs %s", command->name,
-                    str_equal(command->name, "get") ? "a key" : "an argument");
+                    str_equal(command->name, "get")    ? "a key"
+                    : str_equal(command->name, "exec") ? "a command to run"
+                                                       : "at least one wish");
     if (command->most >= 0 && parsed.operands.count > (size_t)command->most)
         usage_error(arena, "%s does not take \"%s\"", command->name,
                     parsed.operands.items[command->most]);

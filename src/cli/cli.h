@@ -1,7 +1,7 @@
 /* Arguments into calls of the stages, and an exit status. */
 #pragma once
 
-#include "emit/emit.h"
+#include "doctor/doctor.h"
 
 enum { EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
@@ -49,3 +49,9 @@ void command_info(struct run *run);
 void command_list(struct run *run);
 void command_get(struct run *run);
 void command_generate(struct run *run);
+void command_root(struct run *run);
+void command_env(struct run *run);
+void command_exec(struct run *run);
+void command_doctor(struct run *run);
+void command_devices(struct run *run);
+void command_architectures(struct run *run);

@@ -57,6 +57,11 @@ static const char *facts(struct arena *arena, const struct plan *plan)
     set(&text, "", "_CudaProbe_PIECES", quote_cmake_list(arena, toolkit->named_by->names));
     set(&text, "", "_CudaProbe_WATCHED", quote_cmake_list(arena, watched));
     set(&text, "", "_CudaProbe_INCLUDE_DIRS", quote_cmake_list(arena, plan->flag_dirs));
+    set(&text, "", "_CudaProbe_ARCHITECTURES", quote_cmake_list(arena, plan->architectures));
+    set(&text, "", "_CudaProbe_ALL",
+        quote_cmake_list(arena, architectures_all(arena, plan->architectures, false)));
+    set(&text, "", "_CudaProbe_ALL_MAJOR",
+        quote_cmake_list(arena, architectures_all(arena, plan->architectures, true)));
     set(&text, "", "_CudaProbe_PRESENT", quote_cmake_list(arena, present));
     set(&text, "", "_CudaProbe_MISSING", quote_cmake_list(arena, missing));
     return text.data;
@@ -154,8 +159,8 @@ static const char *targets(struct arena *arena, const struct plan *plan)
 void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder, entry_list *files)
 {
     const char *functions =
-        str_format(arena, "%s\n%s\n%s\n%s\n%s", template_request, template_check, template_keep,
-                   template_language, template_targets);
+        str_format(arena, "%s\n%s\n%s\n%s\n%s\n%s", template_request, template_check, template_keep,
+                   template_language, template_targets, template_architectures);
     const char *const *pairs =
         STRINGS("NOTICE", GENERATED_NOTICE, "PACKAGE_VERSION", CUDA_PROBE_VERSION, "FUNCTIONS",
                 functions, "FACTS", facts(arena, plan), "VARIABLES", variables(arena, plan),
@@ -164,6 +169,8 @@ void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder
         {"FindCudaProbe.cmake", template_module},
         {"FindCUDAToolkit.cmake", template_find},
         {"toolchain.cmake", template_toolchain},
+        {"include/cudaprobe/compat.h",
+         str_format(arena, "/* %s */\n%s", GENERATED_NOTICE, template_compat)},
     };
     for (size_t i = 0; i < COUNT(templates); i++)
         PUSH(arena, *files,

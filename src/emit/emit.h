@@ -10,7 +10,7 @@
 /* Files under cmake/templates and pkgconfig, embedded by the build. */
 extern const char template_module[], template_request[], template_check[], template_keep[],
     template_language[], template_targets[], template_find[], template_toolchain[],
-    template_pkgconfig[], template_profile[];
+    template_pkgconfig[], template_profile[], template_architectures[], template_compat[];
 
 /* quote.c: each gives the text as its format's literal, or fails and names what it cannot carry. */
 
@@ -68,6 +68,16 @@ struct root {
 struct root root_plan(struct search *search, struct plan *plan, const char *folder);
 bool root_is_current(struct search *search, const struct root *root);
 void root_write(struct search *search, const struct root *root);
+
+/* settings.c */
+
+struct setting {
+    const char *name, *value; /* a NULL value unsets it */
+};
+typedef VECTOR(struct setting) setting_list;
+
+/* What points builds at the plan's root. `package` is the folder of our CMake package, if known. */
+setting_list emit_settings(struct search *search, const struct plan *plan, const char *package);
 
 /* generate.c */
 

@@ -68,6 +68,9 @@ void generate(struct search *search, struct destination to)
         emit_pkgconfig(arena, &plan, pkgconfigdir, false, &files);
         stale = outdated_modules(live, pkgconfigdir, files);
     }
+    /* The package's own module can call the program for these, if it ever needs them. */
+    if (to.cmake && !search->request.from_package)
+        plan.architectures = toolkit_architectures(plan.toolkit);
     if (to.cmake)
         emit_cmake(arena, &plan, cmakedir, &files);
     bool others_remain =

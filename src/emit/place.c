@@ -25,11 +25,31 @@ static void point_at(struct arena *arena, struct plan *plan, const char *folder)
     plan->nvcc = plan->nvcc ? path_join(arena, folder, "bin/nvcc") : NULL;
 }
 
+static void try_pkgconfig(void *context)
+{
+    const struct plan *plan = context;
+    emit_pkgconfig(plan->toolkit->host->arena, plan, "", false, &(entry_list){0});
+}
+
+/* The rest of a root is of use without them. */
+static void check_pkgconfig(struct arena *arena, struct plan *plan)
+{
+    cudaprobe_status status = arena_try(arena, try_pkgconfig, plan);
+    if (status == CUDAPROBE_NO_MEMORY)
+        arena_exhausted(arena);
+    plan->lacks_pkgconfig = status != CUDAPROBE_OK;
+    if (plan->lacks_pkgconfig)
+        finding_add(arena, &plan->toolkit->findings, "odd-path", SEVERITY_WARNING,
+                    "Move it to a plainer path.", "the root has no .pc files: %.*s",
+                    (int)strcspn(arena->message, "\n"), arena->message);
+}
+
 struct root root_plan(struct search *search, struct plan *plan, const char *folder)
 {
     struct arena *arena = search->host.arena;
     struct contents contents = toolkit_contents(plan->toolkit);
     enum clash clash = compiler_glibc_clash(plan->toolkit);
+    check_pkgconfig(arena, plan);
     if (!folder) {
         /* A root in the cache is named after what it holds, so it never changes under a build. */
         const char *cache = cache_folder(&search->live);

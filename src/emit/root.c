@@ -172,6 +172,7 @@ entry_list emit_root(struct arena *arena, const struct plan *plan, struct conten
         add_link(&tree, lib, path);
     EACH (path, contents.libraries)
         add_library(&tree, lib, path);
-    emit_pkgconfig(arena, plan, path_join(arena, lib, "pkgconfig"), true, &tree.entries);
+    if (!plan->lacks_pkgconfig)
+        emit_pkgconfig(arena, plan, path_join(arena, lib, "pkgconfig"), true, &tree.entries);
     return tree.entries;
 }

@@ -86,3 +86,20 @@ struct output run_capture(struct host *host, const char *const *argv, int second
 bool loader_searches_by_default(const char *folder);
 struct list loader_system_folders(struct host *host,
                                   const char *cpu); /* ld.so.conf's, then those */
+
+/* library.c */
+
+typedef void (*library_function)(void);
+
+void *library_open(const char *soname); /* NULL if the loader cannot */
+library_function library_find(void *library, const char *name);
+const char *library_file(const struct host *host, void *library, const char *symbol);
+
+/* process.c: a command that cannot be run gives 126, or 127 if it is not found. */
+
+_Noreturn void process_become(struct list command, struct list environment);
+/* A signal that would end this process is passed on, and ends it once the command has gone. */
+int process_run(struct list command, struct list environment);
+const char *process_prefix(const struct host *live); /* where the program is installed */
+const char *process_scratch_folder(const struct host *live);
+bool process_prints_to_terminal(void);

@@ -87,6 +87,29 @@ enum {
 CUDAPROBE_API cudaprobe_status cudaprobe_search_generate(cudaprobe_search *search,
                                                          const char *prefix, unsigned flags);
 
+typedef struct cudaprobe_devices cudaprobe_devices;
+
+/* Loads and initialises the NVIDIA driver, which stays loaded; a child made by fork afterwards
+ * cannot use CUDA. The driver honours the process's CUDA_VISIBLE_DEVICES. Gives
+ * CUDAPROBE_NO_DRIVER, _STUB_DRIVER, _NO_DEVICE or _DRIVER_FAILED when there is no GPU to use.
+ * Unless memory ran out, *devices is set even then. It never changes, so threads may share it. */
+CUDAPROBE_API cudaprobe_status cudaprobe_devices_query(cudaprobe_devices **devices);
+CUDAPROBE_API void cudaprobe_devices_free(cudaprobe_devices *devices);
+CUDAPROBE_API const char *cudaprobe_devices_message(const cudaprobe_devices *devices);
+
+/* Such as "580.65.06", and the newest CUDA that it supports, such as "13.0"; NULL if unknown. */
+CUDAPROBE_API const char *cudaprobe_devices_driver_version(const cudaprobe_devices *devices);
+CUDAPROBE_API const char *cudaprobe_devices_cuda_version(const cudaprobe_devices *devices);
+
+/* NULL past the last GPU. The index is CUDA's device number. */
+CUDAPROBE_API const char *cudaprobe_devices_name(const cudaprobe_devices *devices, size_t index);
+
+/* A number of `cuda-probe devices --json`, such as "multiprocessors" or "clock_rate_khz". Gives
+ * CUDAPROBE_NOT_FOUND past the last GPU, or if the driver does not report it. */
+CUDAPROBE_API cudaprobe_status cudaprobe_devices_property(const cudaprobe_devices *devices,
+                                                          size_t index, const char *name,
+                                                          long long *value);
+
 #ifdef __cplusplus
 }
 #endif

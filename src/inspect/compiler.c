@@ -29,7 +29,7 @@ struct compiler *compiler_of(struct toolkit *toolkit, const struct candidate *pl
 
     /* Its crt headers are the same for every target, and may be there only for the host's. */
     struct toolkit native = {.host = toolkit->host, .place = place};
-    native.target = target_named(toolkit->host->arena, NULL);
+    native.target = toolkit->target->builder ? toolkit->target->builder : toolkit->target;
     bool own = place == toolkit->place && !target_is_foreign(toolkit->target);
     struct folders folders = own ? toolkit->folders : folders_of(&native, place->prefixes);
     compiler->crt_dir = folders_header(toolkit->host, folders.headers, "crt/host_config.h");
@@ -74,6 +74,16 @@ void compiler_ask(struct host *host, struct compiler *compiler)
         compiler->nvcc = place->nvcc;
 }
 
+long glibc_minor(struct toolkit *toolkit)
+{
+    /* Nix's compilers do not use the system's. */
+    if (str_equal(toolkit->place->layout, "nix"))
+        return -1;
+    const char *top = toolkit->sysroot ? toolkit->sysroot : "/";
+    const char *features = fs_file(toolkit->host, top, "usr/include/features.h");
+    return header_define(fs_text(toolkit->host, features), "__GLIBC_MINOR__");
+}
+
 enum clash compiler_glibc_clash(struct toolkit *toolkit)
 {
     /* These came into glibc after CUDA had declared them. Some packagers patch the header. */
@@ -82,11 +92,7 @@ enum clash compiler_glibc_clash(struct toolkit *toolkit)
         int glibc;
     } clashes[] = {{"sinpi", 41}, {"rsqrt", 42}};
     struct host *host = toolkit->host;
-    const char *features =
-        fs_file(host, toolkit->sysroot ? toolkit->sysroot : "/", "usr/include/features.h");
-    long glibc = str_equal(toolkit->place->layout, "nix")
-                     ? -1
-                     : header_define(fs_text(host, features), "__GLIBC_MINOR__");
+    long glibc = glibc_minor(toolkit);
     if (glibc >= 0 && glibc < clashes[0].glibc)
         return CLASH_NONE;
     const char *text =

@@ -24,6 +24,14 @@ bool library_fits(const struct host *host, const char *path, const struct target
     return path && elf_machine(&bytes) == target->machine;
 }
 
+/* On Jetson and WSL the file is libcuda.so.1.1, which says nothing. */
+const char *driver_file_version(const struct host *host, const char *path)
+{
+    const char *real = fs_real(host, path);
+    bool numbered = real && str_matches(path_name(real), STRINGS("libcuda.so.[0-9][0-9][0-9]*"));
+    return numbered ? str_after(path_name(real), "libcuda.so.") : NULL;
+}
+
 struct driver driver_find(struct host *host, const struct target *target)
 {
     struct list entries = env_folders(host, "LD_LIBRARY_PATH"), folders = {0};
@@ -35,10 +43,7 @@ struct driver driver_find(struct host *host, const struct target *target)
             continue;
         driver.entry = i < entries.count ? entries.items[i] : NULL;
         driver.stub = library_is_stub(host, driver.path);
-        /* On Jetson and WSL the file is libcuda.so.1.1, which says nothing. */
-        const char *name = path_name(fs_real(host, driver.path));
-        if (str_matches(name, STRINGS("libcuda.so.[0-9][0-9][0-9]*")))
-            driver.version = str_after(name, "libcuda.so.");
+        driver.version = driver_file_version(host, driver.path);
         return driver;
     }
     return (struct driver){0};

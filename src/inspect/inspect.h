@@ -60,10 +60,12 @@ const struct component *component_named(struct arena *arena, const char *name); 
 struct target {
     const char *cpu;
     int machine;
-    const char *const *folders; /* under targets/, the usual one first */
+    const char *const *folders;   /* under targets/, the usual one first */
+    const struct target *builder; /* the machine's own, in a cross build */
 };
 
-const struct target *target_named(struct arena *arena, const char *cpu);
+const struct target *target_named(struct host *host,
+                                  const char *cpu); /* NULL for the machine's own */
 bool target_is_foreign(const struct target *target);
 
 /* toolkit.c */
@@ -138,6 +140,7 @@ const char *compiler_tool(struct host *host, const struct candidate *place, cons
 /* Whether the CUDA math header clashes with glibc's unless it is taken for a system header. */
 enum clash { CLASH_NONE, CLASH_POSSIBLE, CLASH_CERTAIN };
 enum clash compiler_glibc_clash(struct toolkit *toolkit);
+long glibc_minor(struct toolkit *toolkit); /* of its headers; -1 if unknown */
 /* Whether nvcc, called as it is, would miss this toolkit's parts or fail on them. */
 bool compiler_needs_root(struct toolkit *toolkit);
 
@@ -196,5 +199,42 @@ struct driver {
 /* Looks at files only: the driver is not loaded. */
 struct driver driver_find(struct host *host, const struct target *target);
 struct list driver_system_folders(struct host *host, const struct target *target);
+const char *driver_file_version(const struct host *host, const char *path);
 bool library_is_stub(struct host *host, const char *path);
 bool library_fits(const struct host *host, const char *path, const struct target *target);
+
+/* architectures.c: an architecture is ten times its major plus its minor, as in 86 and 120. */
+
+/* What nvcc accepts, in rising order: "90", "90a". Empty if neither it nor the table can say. */
+struct list toolkit_architectures(struct toolkit *toolkit);
+/* "CUDA 11.8 or newer", for the releases that know it; NULL if the table does not. */
+const char *architecture_releases(struct arena *arena, int architecture);
+int architecture_number(const char *name);
+
+/* devices.c: these load the driver. */
+
+struct property {
+    const char *name;
+    int attribute; /* CUdevice_attribute; 0 for the memory's size */
+};
+
+extern const struct property properties[];
+extern const size_t property_count;
+
+struct device {
+    const char *name;
+    int architecture;
+    long long *values; /* for each property; -1 where the driver has none */
+};
+
+struct devices {
+    cudaprobe_status status;
+    const char *message; /* of a status other than success */
+    const char *library, *driver_version;
+    struct version cuda; /* the newest that the driver supports */
+    VECTOR(struct device) all;
+};
+
+struct devices devices_query(struct host *host);
+/* Each visible GPU's architecture. Sets `problem` if there is none. */
+struct list devices_architectures(struct host *host, const char **problem);

@@ -26,6 +26,7 @@ struct folders folders_of(struct toolkit *toolkit, struct list prefixes)
     const char *triple = str_format(host->arena, "%s-linux-gnu", toolkit->target->cpu);
     const char *multiarch = str_format(host->arena, "lib/%s", triple);
     EACH (prefix, prefixes) {
+        host_trace(host, "reading the prefix %s", prefix);
         const char *target = target_folder(toolkit, prefix);
         bool communal = str_matches(prefix, STRINGS("*/usr", "*/usr/local")) ||
                         fs_folder(host, prefix, "conda-meta");
@@ -69,11 +70,13 @@ static void check_release(struct toolkit *toolkit, const char *what, struct vers
         str_format(arena, "%s is of CUDA %s, but the headers in %s are of %s", what,
                    version_text(arena, version_release(version)),
                    path_parent(arena, toolkit->header), version_text(arena, toolkit->headers));
-    if (!risk || version.part[0] != toolkit->headers.part[0])
+    bool refused = !risk || version.part[0] != toolkit->headers.part[0];
+    if (refused)
         toolkit->problem = mix;
-    else
-        finding_add(arena, &toolkit->findings, "mixed-releases", SEVERITY_WARNING,
-                    "Install all parts from one CUDA release.", "%s: %s", mix, risk);
+    finding_add(arena, &toolkit->findings, "mixed-releases",
+                refused ? SEVERITY_ERROR : SEVERITY_WARNING,
+                "Install all parts from one CUDA release.", "%s: %s", mix,
+                refused ? "they cannot work together" : risk);
 }
 
 static void read_headers(struct toolkit *toolkit, const char *name, const char *macro)

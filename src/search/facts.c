@@ -2,8 +2,9 @@
 #include "search/search.h"
 
 static const char *const plain_keys[] = {
-    "version",      "release",   "layout",           "location",      "reason",     "include-dirs",
-    "library-dirs", "libdevice", "compiler-version", "host-compiler", "components", NULL};
+    "version",       "release",      "layout",    "location",         "reason",
+    "include-dirs",  "library-dirs", "libdevice", "compiler-version", "host-compiler",
+    "architectures", "components",   NULL};
 
 static bool is_library(const struct component *component)
 {
@@ -76,6 +77,19 @@ struct list fact_library_dirs(struct toolkit *toolkit)
     return dirs;
 }
 
+struct list fact_architectures(struct toolkit *toolkit)
+{
+    struct arena *arena = toolkit->host->arena;
+    struct list names = toolkit_architectures(toolkit);
+    if (!names.count)
+        arena_fail(arena, CUDAPROBE_NOT_FOUND,
+                   "the architectures of CUDA %s are unknown: it is beyond our table, and has no "
+                   "nvcc to ask\n"
+                   "Name its compiler with --compiler PATH.",
+                   version_text(arena, toolkit->version));
+    return names;
+}
+
 static struct list component_names(struct toolkit *toolkit)
 {
     struct list names = {0};
@@ -132,6 +146,8 @@ struct list fact_get(struct search *search, struct toolkit *toolkit, const char 
         return fact_include_dirs(toolkit);
     if (str_equal(key, "library-dirs"))
         return fact_library_dirs(toolkit);
+    if (str_equal(key, "architectures"))
+        return fact_architectures(toolkit);
     if (str_equal(key, "components"))
         return component_names(toolkit);
 

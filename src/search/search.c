@@ -14,7 +14,7 @@ static void parse_wish(struct search *search, bool required_by_option)
     struct arena *arena = search->host.arena;
     const struct request *request = &search->request;
     struct wish *wish = &search->wish;
-    const char *option = request->keeps_exports ? "CudaProbe_REQUIRE" : "--require";
+    const char *option = request->from_package ? "CudaProbe_REQUIRE" : "--require";
     wish->required = requirement_parse(arena, request->require,
                                        required_by_option ? option : "CUDA_PROBE_REQUIRE");
     wish->version = requirement_parse(arena, request->version, "find_package");
@@ -39,20 +39,20 @@ void search_prepare(struct search *search, struct arena *arena, const struct req
     struct host *host = &search->host;
     search->live = *host = (struct host){.arena = arena, .environment = request->environment};
     search->exported_root = env_get(host, EXPORTED_ROOT);
-    search->exports_yield = request->require && !request->keeps_exports;
+    search->exports_yield = request->require && !request->from_package;
     host->environment = exports_removed(host);
 
     bool required_by_option = request->require;
     request_complete(request, host);
     host->trace = request->verbose ? request->trace : NULL;
     parse_wish(search, required_by_option);
-    search->target = target_named(arena, request->target);
 
     /* "" stands for "/" in both, so that paths can follow it. */
     if (request->inspect_root) {
         const char *root = existing_folder(host, "--inspect-root", request->inspect_root);
         host->root = root[1] ? root : "";
     }
+    search->target = target_named(host, request->target);
     const char *sysroot =
         request->sysroot ? existing_folder(host, "--sysroot", request->sysroot) : "/";
     search->discovery =

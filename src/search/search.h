@@ -19,7 +19,7 @@ struct request {
     struct list hints;          /* NAME=VALUE, all of rank 1 */
     const char *version;        /* find_package's, as a requirement */
     const char *usual_compiler; /* the project's C++ compiler */
-    bool keeps_exports;         /* a requirement does not lift the settings of `env` */
+    bool from_package;          /* so a requirement does not lift the settings of `env` */
 };
 
 /* Copies the value. Fails for an unknown option. */
@@ -78,6 +78,7 @@ const struct candidate *search_compiler_place(struct search *search, const char 
 void fact_check_key(struct arena *arena, const char *key);
 /* The values of a key of `get`. Fails, with the reason, if it has none. */
 struct list fact_get(struct search *search, struct toolkit *toolkit, const char *key);
+struct list fact_architectures(struct toolkit *toolkit);
 struct list fact_include_dirs(struct toolkit *toolkit);
 struct list fact_library_dirs(struct toolkit *toolkit);
 
@@ -104,6 +105,8 @@ struct plan {
     struct list flag_dirs;     /* those that the compiler has to be told */
     struct list run_dirs;      /* of all links */
     const char *compiler_hint; /* what finds a compiler from elsewhere again */
+    struct list architectures; /* left for the caller to fill in, since it takes running nvcc */
+    bool lacks_pkgconfig;      /* its root does, since a path cannot be written there */
     struct link *links;        /* one for each component, missing or not */
 };
 

@@ -1,0 +1,106 @@
+#include "choose/choose.h"
+
+static bool is_plain(const char *name)
+{
+    return !name[strspn(name, "0123456789")];
+}
+
+/* As CMake and nvcc define them: machine code for each, and PTX for the newest major. */
+struct list architectures_all(struct arena *arena, struct list accepted, bool majors_only)
+{
+    struct list all = {0};
+    int newest =
+        accepted.count ? architecture_number(accepted.items[accepted.count - 1]) / 10 * 10 : 0;
+    EACH (name, accepted) {
+        int number = architecture_number(name);
+        if (is_plain(name) && (!majors_only || number % 10 == 0 || !all.count))
+            list_add(arena, &all, number == newest ? name : str_format(arena, "%s-real", name));
+    }
+    return all;
+}
+
+int architecture_for_gpu(struct list accepted, int gpu)
+{
+    int best = 0;
+    EACH (name, accepted)
+        if (architecture_number(name) <= gpu)
+            best = architecture_number(name);
+    return best;
+}
+
+/* Machine code and PTX of one architecture make one entry. */
+static void add(struct arena *arena, struct selection *selection, const char *entry)
+{
+    const char *name = str_copy(arena, entry, strcspn(entry, "-"));
+    for (size_t i = 0; i < selection->result.count; i++) {
+        const char **present = &selection->result.items[i];
+        const char *suffix = str_after(*present, name);
+        if (suffix && (!*suffix || *suffix == '-')) {
+            *present = str_equal(*present, entry) ? entry : name;
+            return;
+        }
+    }
+    list_add(arena, &selection->result, entry);
+}
+
+static void select_for_gpu(struct arena *arena, struct selection *selection, int gpu)
+{
+    int best = architecture_for_gpu(selection->accepted, gpu);
+    const char *note = NULL;
+    if (!best)
+        note = str_format(arena, "dropping the GPU's %d, which this nvcc no longer supports", gpu);
+    else if (best != gpu)
+        note = str_format(
+            arena, "this nvcc does not know the GPU's %d, so the driver will compile PTX for %d",
+            gpu, best);
+    list_add_new(arena, &selection->notes, note);
+    if (best)
+        add(arena, selection, str_format(arena, "%d-%s", best, best == gpu ? "real" : "virtual"));
+}
+
+/* CMake's spelling of 90a-real, sm_90a, compute_90, 9.0 or 9.0+PTX; NULL for anything else. */
+static const char *spell(struct arena *arena, const char *wish, const char **suffix)
+{
+    const char *real = str_after(wish, "sm_"), *ptx = str_after(wish, "compute_");
+    struct version number;
+    const char *rest = version_parse(real ? real : ptx ? ptx : wish, &number);
+    int *part = number.part;
+    if (!rest || number.count == 3 || part[0] > 999 ||
+        (number.count == 1 ? part[0] < 10 : part[1] > 9))
+        return NULL;
+    int letters = *rest == 'a' || *rest == 'f';
+    *suffix = rest + letters;
+    if (str_equal(*suffix, "+PTX"))
+        *suffix = "";
+    else if (!**suffix)
+        *suffix = real ? "-real" : ptx ? "-virtual" : "";
+    if (!str_among(*suffix, STRINGS("", "-real", "-virtual")))
+        return NULL;
+    return str_format(arena, "%d%.*s", number.count == 2 ? part[0] * 10 + part[1] : part[0],
+                      letters, rest);
+}
+
+void architectures_select(struct arena *arena, struct selection *selection, const char *wish)
+{
+    if (str_equal_folded(wish, "native")) {
+        EACH (gpu, selection->gpus)
+            select_for_gpu(arena, selection, architecture_number(gpu));
+        return;
+    }
+    if (str_equal_folded(wish, "all") || str_equal_folded(wish, "all-major")) {
+        EACH (name, architectures_all(arena, selection->accepted, strchr(wish, '-')))
+            add(arena, selection, name);
+        return;
+    }
+    const char *suffix = "", *name = spell(arena, wish, &suffix);
+    if (!name)
+        arena_fail(arena, CUDAPROBE_INVALID,
+                   "\"%s\" is not an architecture\nUse native, all, all-major, or numbers such as "
+                   "80, 90a, 86-real and 75-virtual.",
+                   wish);
+    if (list_has(selection->accepted, name))
+        add(arena, selection, str_format(arena, "%s%s", name, suffix));
+    else
+        list_add_new(arena, &selection->notes,
+                     str_format(arena, "dropping %s, which this nvcc does not accept", wish));
+}

@@ -1,0 +1,126 @@
+/* What will stop a compile. */
+#include "doctor/doctor.h"
+
+static void check_path(struct toolkit *toolkit, finding_list *findings, const struct host *seen)
+{
+    /* As builds see it, so with the root that `env` may have put first. */
+    struct host host = *seen;
+    struct arena *arena = host.arena;
+    host.root = toolkit->host->root;
+    const char *first = fs_find_program(&host, "nvcc"), *problem = NULL;
+    const char *located = first ? nvcc_locate(&host, first, &problem) : NULL,
+               *ours = toolkit->compiler->nvcc;
+    if (!located || (ours && str_equal(nvcc_binary(&host, located), nvcc_binary(&host, ours))))
+        return;
+    finding_add(arena, findings, "other-nvcc", SEVERITY_WARNING,
+                "Build under `cuda-probe exec --`, or run: eval \"$(cuda-probe env)\"",
+                "the first nvcc on PATH, %s, is not of the chosen toolkit in %s", first,
+                toolkit->place->location);
+}
+
+static void check_header_folder(struct toolkit *toolkit, finding_list *findings, const char *folder,
+                                const char *origin)
+{
+    struct host *host = toolkit->host;
+    const char *header =
+        *folder == '/' ? fs_real(host, fs_file(host, folder, path_name(toolkit->header))) : NULL;
+    if (header && !str_equal(header, fs_real(host, toolkit->header)))
+        finding_add(host->arena, findings, "other-headers", SEVERITY_WARNING,
+                    origin ? str_format(host->arena, "Take that folder out of %s.", origin)
+                           : "Remove them, or build under `cuda-probe exec --`.",
+                    "%s has another toolkit's headers, and the compiler looks there before %s",
+                    folder, path_parent(host->arena, toolkit->header));
+}
+
+void doctor_check_headers(struct toolkit *toolkit, finding_list *findings, bool in_root)
+{
+    struct host *host = toolkit->host;
+    EACH_IN (name, STRINGS("CPPFLAGS", "CFLAGS", "CXXFLAGS", "CUDAFLAGS", "NVCC_PREPEND_FLAGS")) {
+        const char *previous = NULL;
+        EACH (word, str_split(host->arena, env_get(host, name), SPACES)) {
+            const char *folder =
+                str_among(previous, STRINGS("-I", "-isystem")) ? word : str_after(word, "-I");
+            check_header_folder(toolkit, findings, folder ? folder : "", name);
+            previous = word;
+        }
+    }
+    /* CPATH comes before every -isystem; the rest come only before /usr/include, which gets no
+     * flag. */
+    bool unflagged = !in_root && path_within(toolkit->header, "/usr/include");
+    EACH_IN (name, unflagged ? STRINGS("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
+                             : STRINGS("CPATH"))
+        EACH (folder, env_folders(host, name))
+            check_header_folder(toolkit, findings, folder, name);
+    if (unflagged)
+        check_header_folder(toolkit, findings, "/usr/local/include", NULL);
+}
+
+static void check_complete(struct toolkit *toolkit, finding_list *findings)
+{
+    struct arena *arena = toolkit->host->arena;
+    const char *id = "incomplete-toolkit", *fix = "Install what is missing.";
+    if (!toolkit->compiler->place->nvcc) {
+        finding_add(arena, findings, id, SEVERITY_NOTE,
+                    "To compile .cu files, install it, or name one with --compiler PATH.", "%s",
+                    toolkit_part_named(toolkit, "nvcc")->missing);
+        return;
+    }
+    struct list missing = {0};
+    EACH_IN (name, STRINGS("cicc", "ptxas", "nvlink", "fatbinary", "cudafe++", "cudart_static",
+                           "cudadevrt"))
+        list_add_new(arena, &missing, toolkit_part_named(toolkit, name)->missing);
+    if (toolkit->headers.part[0] >= 12) /* where cuda_fp16.h includes it */
+        list_add(arena, &missing, toolkit_part_named(toolkit, "cccl")->missing);
+    if (!toolkit->compiler->libdevice)
+        list_add(arena, &missing,
+                 str_format(arena, "libdevice.10.bc is missing%s",
+                            package_hint(toolkit, "cuda-nvvm", false)));
+    if (missing.count)
+        finding_add(arena, findings, id,
+                    toolkit_part_named(toolkit, "nvcc")->missing ? SEVERITY_ERROR
+                                                                 : SEVERITY_WARNING,
+                    fix, "nvcc lacks parts that it uses: %s", list_join(arena, missing, "; "));
+}
+
+static void check_glibc(struct search *search, struct toolkit *toolkit, finding_list *findings)
+{
+    struct arena *arena = toolkit->host->arena;
+    const char *version = version_text(arena, toolkit->compiler->version);
+    bool in_root = toolkit->named_by->host_compiler && search->exported_root;
+    if (compiler_glibc_clash(toolkit) == CLASH_CERTAIN && !in_root &&
+        !path_within(toolkit->header, "/usr/include") &&
+        !strstr(toolkit->host_compiler->path ? toolkit->host_compiler->path : "", "-conda-"))
+        finding_add(
+            arena, findings, "glibc-clash", SEVERITY_WARNING,
+            str_format(arena,
+                       "find_package(CudaProbe) and `cuda-probe exec --` cure it. By hand: export "
+                       "NVCC_APPEND_FLAGS=%s",
+                       quote_shell(arena,
+                                   str_format(arena, "-isystem %s", toolkit->compiler->crt_dir),
+                                   false)),
+            "nvcc %s declares sinpi or rsqrt otherwise than glibc 2.%ld, so <cmath> will not "
+            "compile",
+            version, glibc_minor(toolkit));
+    if (str_equal(toolkit->target->cpu, "aarch64") && glibc_minor(toolkit) >= 38 &&
+        version_compare(toolkit->compiler->version, (struct version){{12, 5}, 2}, 2) < 0)
+        finding_add(arena, findings, "glibc-clash", SEVERITY_WARNING, "Use CUDA 12.5 or newer.",
+                    "nvcc %s may reject the vector types in the <math.h> of glibc 2.%ld on Arm",
+                    version, glibc_minor(toolkit));
+}
+
+void doctor_check_build(struct search *search, finding_list *findings)
+{
+    struct toolkit *toolkit = search->chosen;
+    struct arena *arena = search->host.arena;
+    check_path(toolkit, findings, &search->live);
+    doctor_check_headers(toolkit, findings, search->exported_root);
+    check_complete(toolkit, findings);
+    if (toolkit_part_named(toolkit, "nvcc")->missing)
+        return;
+    const struct host_compiler *compiler = search_host_compiler(search, toolkit);
+    if (!compiler->origin) /* one that nvcc rejects has been reported already */
+        finding_add(arena, findings, "host-compiler", SEVERITY_ERROR,
+                    host_compiler_advice(arena, compiler),
+                    "nvcc needs a C++ compiler, and there is none");
+    check_glibc(search, toolkit, findings);
+}

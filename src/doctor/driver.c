@@ -1,0 +1,148 @@
+/* The driver and the GPUs, against the toolkit. */
+#include "doctor/doctor.h"
+
+/* The first driver branch for each release. It serves where the driver cannot be asked. */
+static const struct branch {
+    int number, major, minor;
+} branches[] = {
+    {450, 11, 0}, {455, 11, 1}, {460, 11, 2}, {465, 11, 3}, {470, 11, 4}, {495, 11, 5},
+    {510, 11, 6}, {515, 11, 7}, {520, 11, 8}, {525, 12, 0}, {530, 12, 1}, {535, 12, 2},
+    {545, 12, 3}, {550, 12, 4}, {555, 12, 5}, {560, 12, 6}, {570, 12, 8}, {575, 12, 9},
+    {580, 13, 0}, {590, 13, 1}, {595, 13, 2}, {610, 13, 3},
+};
+
+static struct version release_of(const struct branch *branch)
+{
+    return (struct version){{branch->major, branch->minor}, 2};
+}
+
+/* Beyond the table, a driver is known only to support all that is in it. */
+static struct version supported_by(const char *driver_version, struct version wanted)
+{
+    struct version number, supported = {0};
+    const struct branch *last = &branches[COUNT(branches) - 1];
+    if (!version_parse(driver_version, &number) ||
+        (number.part[0] > last->number && version_compare(wanted, release_of(last), 2) > 0))
+        return supported;
+    if (number.part[0] < branches[0].number)
+        return wanted.part[0] < branches[0].major ? supported : (struct version){{10, 2}, 2};
+    for (const struct branch *branch = branches; branch <= last && branch->number <= number.part[0];
+         branch++)
+        supported = release_of(branch);
+    return supported;
+}
+
+static const char *upgrade_advice(struct toolkit *toolkit, struct version wanted,
+                                  struct version supported)
+{
+    struct arena *arena = toolkit->host->arena;
+    const char *compat = fs_file(toolkit->host, toolkit->place->location, "compat/libcuda.so.1");
+    struct text text = text_new(arena);
+    if (compat)
+        text_format(&text,
+                    "On a data-centre GPU, use the forward-compatibility driver: export "
+                    "LD_LIBRARY_PATH=%s\n",
+                    quote_shell(arena, path_parent(arena, compat), false));
+    text_add(&text, "Upgrade the driver");
+    for (size_t i = 0; i < COUNT(branches); i++)
+        if (!version_compare(release_of(&branches[i]), wanted, 2))
+            text_format(&text, " to %d or newer", branches[i].number);
+    text_format(&text, ", or use --require '<=%s'.", version_text(arena, supported));
+    return text.data;
+}
+
+const char *doctor_check_driver(struct search *search, const struct devices *devices,
+                                finding_list *findings)
+{
+    struct toolkit *toolkit = search->chosen;
+    struct arena *arena = search->host.arena;
+    struct driver driver = driver_find(&search->host, toolkit->target);
+    if (driver.stub)
+        return "none";
+    if (!driver.path && !devices->cuda.count) {
+        finding_add(arena, findings, "no-driver", SEVERITY_NOTE,
+                    "Nothing to do on a build machine; to run programs, install the NVIDIA driver.",
+                    "there is no NVIDIA driver here");
+        return "none";
+    }
+    if (devices->status == CUDAPROBE_NO_DEVICE)
+        finding_add(arena, findings, "no-gpu", SEVERITY_NOTE, "See what nvidia-smi shows.", "%s",
+                    devices->message);
+    if (devices->status == CUDAPROBE_DRIVER_FAILED || devices->status == CUDAPROBE_STUB_DRIVER)
+        finding_add(arena, findings, "driver-failed", SEVERITY_ERROR,
+                    "After a driver upgrade, reboot; otherwise see what nvidia-smi shows.", "%s",
+                    devices->message);
+
+    /* The compiler's release decides what PTX there is, and the runtime's what it calls. */
+    struct version wanted = toolkit->headers;
+    if (version_compare(toolkit->compiler->version, wanted, 2) > 0)
+        wanted = version_release(toolkit->compiler->version);
+    struct version supported =
+        devices->cuda.count ? devices->cuda : supported_by(driver.version, wanted);
+    const char *release = version_text(arena, wanted);
+    if (!supported.count) {
+        finding_add(arena, findings, "driver-unknown", SEVERITY_NOTE,
+                    "Run `cuda-probe doctor` on that machine itself.",
+                    "it is unknown whether %s supports CUDA %s", driver.path, release);
+        return "unknown";
+    }
+    if (version_compare(supported, wanted, 2) >= 0)
+        return "fine";
+    const char *advice = upgrade_advice(toolkit, wanted, supported);
+    if (supported.part[0] < wanted.part[0] || wanted.part[0] < 11) {
+        finding_add(arena, findings, "driver-too-old", SEVERITY_ERROR, advice,
+                    "the driver supports CUDA up to %s, and cannot run programs built with %s",
+                    version_text(arena, supported), release);
+        return "too-old";
+    }
+    finding_add(
+        arena, findings, "driver-needs-machine-code", SEVERITY_WARNING,
+        str_format(
+            arena,
+            "Build machine code for the GPU, as `cuda-probe architectures native` gives.\n%s",
+            advice),
+        "the driver supports CUDA up to %s, so it runs the machine code of %s but cannot compile "
+        "its PTX",
+        version_text(arena, supported), release);
+    return "machine-code-only";
+}
+
+static const char *toolkit_advice(struct search *search, int gpu)
+{
+    struct arena *arena = search->host.arena;
+    for (size_t i = 0; i < search->toolkits.count; i++) {
+        struct toolkit *other = search->toolkits.items[i];
+        if (other != search->chosen && !other->problem && other->compiler->nvcc &&
+            architecture_for_gpu(toolkit_architectures(other), gpu) == gpu)
+            return str_format(arena, "CUDA %s would do: use --toolkit %s",
+                              version_text(arena, other->version),
+                              quote_shell(arena, other->place->location, false));
+    }
+    const char *releases = architecture_releases(arena, gpu);
+    return releases ? str_format(arena, "Install %s.", releases)
+                    : "It is unknown which toolkit would do; see NVIDIA's release notes.";
+}
+
+void doctor_check_gpus(struct search *search, const struct devices *devices, finding_list *findings)
+{
+    struct arena *arena = search->host.arena;
+    struct list accepted =
+        devices->all.count ? toolkit_architectures(search->chosen) : (struct list){0};
+    const char *version = version_text(arena, search->chosen->version);
+    struct map seen = {0};
+    for (size_t i = 0; accepted.count && i < devices->all.count; i++) {
+        const struct device *device = &devices->all.items[i];
+        int gpu = device->architecture, best = architecture_for_gpu(accepted, gpu);
+        if (best == gpu || !map_add(arena, &seen, device->name, device))
+            continue;
+        if (!best)
+            finding_add(arena, findings, "gpu-dropped", SEVERITY_ERROR, toolkit_advice(search, gpu),
+                        "CUDA %s no longer compiles for the %s (sm_%d)", version, device->name,
+                        gpu);
+        else
+            finding_add(arena, findings, "gpu-too-new", SEVERITY_WARNING,
+                        toolkit_advice(search, gpu),
+                        "CUDA %s does not know the %s (sm_%d), which will depend on PTX for %d",
+                        version, device->name, gpu, best);
+    }
+}

@@ -1,0 +1,68 @@
+/* Generated files that builds would pick up, and that describe another toolkit than the chosen. */
+#include "doctor/doctor.h"
+
+struct check {
+    struct search *search;
+    finding_list *findings;
+};
+
+/* `lines` are how the file would give the chosen toolkit's version and headers. */
+static bool check_file(struct check *check, const char *path, const char *const *lines,
+                       const char *option)
+{
+    struct host *host = &check->search->host;
+    const char *text = fs_text(host, path);
+    if (!strstr(text, GENERATED_MARK))
+        return false;
+    bool matches = check->search->chosen;
+    EACH_IN (line, lines)
+        matches = matches && strstr(text, line);
+    if (matches)
+        return true;
+    const char *real = fs_real(host, path);
+    const char *fix =
+        path_within(real, "/var/lib/cuda-probe")
+            ? "They are for the system's toolkit: reconfigure the cuda-probe package, or build "
+              "under `cuda-probe exec --`."
+            : str_format(host->arena, "Delete them, or run: cuda-probe generate %s %s", option,
+                         quote_shell(host->arena, path_parent(host->arena, path), false));
+    finding_add(host->arena, check->findings, "stale-generated-files", SEVERITY_WARNING, fix,
+                "%s does not describe the chosen toolkit", path);
+    return true;
+}
+
+void doctor_check_generated(struct search *search, const char *prefix, finding_list *findings)
+{
+    struct host *host = &search->host;
+    struct arena *arena = host->arena;
+    struct check check = {search, findings};
+    const struct toolkit *toolkit = search->chosen;
+    const char *version = toolkit ? version_text(arena, toolkit->version) : "";
+    const char *headers = toolkit ? path_parent(arena, toolkit->header) : "";
+    prefix = prefix ? fs_absolute(&search->live, prefix) : host->root ? NULL : process_prefix(host);
+
+    /* Only the first that pkg-config would find matters. */
+    struct list folders = list_of(arena, fs_folder(host, prefix, "lib/pkgconfig"));
+    list_extend(arena, &folders, env_folders(&search->live, "PKG_CONFIG_PATH"));
+    EACH_IN (pattern, STRINGS("usr/local/lib*/pkgconfig", "usr/lib/*-linux-*/pkgconfig",
+                              "usr/lib*/pkgconfig", "usr/share/pkgconfig"))
+        list_extend(arena, &folders, fs_glob(host, "/", pattern));
+    const char *const *lines =
+        STRINGS(str_format(arena, "\nVersion: %s\n", version),
+                str_format(arena, "\nincludedir=%s\n", str_replace(arena, headers, "#", "\\#")));
+    EACH (folder, folders)
+        if (check_file(&check, fs_file(host, folder, "cuda-probe.pc"), lines, "--pkgconfigdir"))
+            break;
+
+    struct list modules =
+        list_of(arena, fs_file(host, prefix, "share/cuda-probe/cmake/FindCudaProbe.cmake"));
+    EACH (file, env_folders(host, "CMAKE_TOOLCHAIN_FILE"))
+        list_add_new(arena, &modules,
+                     fs_file(host, path_parent(arena, file), "FindCudaProbe.cmake"));
+    EACH (module, modules)
+        check_file(&check, module,
+                   STRINGS(str_format(arena, "(_CudaProbe_VERSION \"%s\")", version),
+                           str_format(arena, "(_CudaProbe_HEADER %s)",
+                                      quote_cmake(arena, toolkit ? toolkit->header : ""))),
+                   "--cmakedir");
+}

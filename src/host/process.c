@@ -1,0 +1,72 @@
+/* For the program alone: these replace the process, or handle its signals. */
+#include "host/host.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void process_become(struct list command, struct list environment)
+{
+    environ = (char **)environment.items; /* so that the new PATH is searched */
+    execvp(command.items[0], (char *const *)command.items);
+    int error = errno;
+    fprintf(stderr, "cuda-probe: cannot run %s: %s\n", command.items[0], strerror(error));
+    _exit(error == ENOENT ? 127 : 126);
+}
+
+int process_run(struct list command, struct list environment)
+{
+    sigset_t awaited, before;
+    struct sigaction action;
+    const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    for (size_t i = 0; i < COUNT(endings); i++)
+        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&awaited, endings[i]);
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &awaited, &before);
+
+    pid_t child = fork();
+    if (child == 0) {
+        sigprocmask(SIG_SETMASK, &before, NULL);
+        process_become(command, environment);
+    }
+    int status = 0, received = 0;
+    for (siginfo_t info; child > 0 && waitpid(child, &status, WNOHANG) == 0;) {
+        if (sigwaitinfo(&awaited, &info) <= 0 || info.si_signo == SIGCHLD)
+            continue;
+        received = info.si_signo;
+        if (info.si_code == SI_USER) /* the terminal's reach the child by themselves */
+            kill(child, received);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    if (received)
+        raise(received);
+    return child < 0 ? 126 : WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+const char *process_prefix(const struct host *live)
+{
+    const char *program = fs_real(live, "/proc/self/exe");
+    return program ? path_parent(live->arena, path_parent(live->arena, program)) : NULL;
+}
+
+const char *process_scratch_folder(const struct host *live)
+{
+    const char *base = env_get(live, "TMPDIR");
+    char *folder =
+        str_format(live->arena, "%s/cuda-probe-XXXXXX", base && *base == '/' ? base : "/tmp");
+    if (!mkdtemp(folder))
+        arena_fail(live->arena, CUDAPROBE_WRITE_FAILED,
+                   "cannot make %s: %s\nSet TMPDIR to a writable folder.", folder, strerror(errno));
+    return folder;
+}
+
+bool process_prints_to_terminal(void)
+{
+    return isatty(STDOUT_FILENO);
+}

@@ -1,0 +1,257 @@
+// Inclusive scan. Rows take one pass, in which each tile learns its prefix by looking back at what
+// the tiles before it have published (Merrill and Garland's decoupled look-back).
+#include "lines.cuh"
+
+#include <cuda_pipeline_primitives.h>
+
+using namespace sample;
+
+namespace
+{
+
+constexpr int scan_threads = 128;
+constexpr int most_packs = 21; // for each thread; five such tiles fill a multiprocessor of sm_90
+constexpr int scan_pause =
+    200; // nanoseconds between looks, which would slow the stores they wait for
+
+constexpr int early = 0;
+enum Progress : uint32_t { nothing, own_total, whole_prefix };
+
+// Each word has half for the value and half for its Progress, so that no fence is needed.
+template <class T> struct Notice {
+    static constexpr int count = sizeof(T) / 4;
+    volatile uint64_t words[count];
+
+    __device__ void publish(Progress progress, T value)
+    {
+        uint64_t flag = uint64_t(progress) << 32;
+        if constexpr (count == 1) {
+            words[0] = flag | __float_as_uint(value);
+        } else {
+            words[0] = flag | uint32_t(value);
+            words[1] = flag | uint32_t(value >> 32);
+        }
+    }
+
+    __device__ Progress read(T &value) const
+    {
+        uint64_t first = words[0], last = first;
+        if constexpr (count == 1) {
+            value = __uint_as_float(first);
+        } else {
+            last = words[1];
+            value = last << 32 | uint32_t(first);
+        }
+        return first >> 32 == last >> 32 ? Progress(first >> 32) : nothing;
+    }
+};
+
+template <class M, class T> __device__ T warp_scan(T x)
+{
+#pragma unroll
+    for (int distance = 1; distance < warp_size; distance *= 2) {
+        T lower = __shfl_up_sync(all_lanes, x, distance);
+        x = lane_id() >= distance ? M::combine(lower, x) : x;
+    }
+    return x;
+}
+
+// One warp sums the `earlier` tiles of a row, and publishes that with its own `total`. Groups
+// start in the order of their ids, so those tiles are running or done.
+template <class M, class T> __device__ T look_back(Notice<T> *own, int earlier, T total)
+{
+    T prefix = M::identity();
+
+    for (int distance = 1 + lane_id(), found = !earlier; !found; distance += warp_size) {
+        T value = M::identity();
+        Progress progress = whole_prefix;
+        do {
+#if __CUDA_ARCH__ >= 700
+            if (scan_pause)
+                __nanosleep(scan_pause);
+#endif
+            if (distance <= earlier)
+                progress = own[-distance].read(value);
+        } while (__any_sync(all_lanes, progress == nothing));
+        found = __ballot_sync(all_lanes, progress == whole_prefix);
+        bool needed = !found || lane_id() < __ffs(found);
+        prefix = M::combine(warp_reduce<M>(needed ? value : M::identity()), prefix);
+    }
+    if (lane_id() == 0)
+        own->publish(whole_prefix, M::combine(prefix, total));
+    return prefix;
+}
+
+// Tiles wait in shared memory, which holds more than registers do: what limits the speed is how
+// much can be loading while other tiles look back. `packs` is odd, to avoid bank conflicts.
+template <class M, class T>
+__global__ void __launch_bounds__(scan_threads)
+    scan_tiles(const T *in, size_t length, int packs, unsigned tiles_in_row, Notice<T> *notices,
+               T *out)
+{
+    constexpr int width = pack_width<T>, warps = scan_threads / warp_size;
+    extern __shared__ uint4 tile_memory[];
+    __shared__ T warp_values[warps];
+
+    // Each warp has a run of the row, and each lane a piece of that run.
+    int run_packs = packs * warp_size, run_length = run_packs * width;
+    unsigned tile = group_id() % tiles_in_row;
+    size_t before = (size_t(tile) * warps + warp_id()) * run_length;
+    int present = before < length ? min(length - before, size_t(run_length)) : 0;
+    in += group_id() / tiles_in_row * length + before;
+    out += group_id() / tiles_in_row * length + before;
+    Pack<T> *run = reinterpret_cast<Pack<T> *>(tile_memory) + warp_id() * run_packs;
+    Pack<T> *piece = run + lane_id() * packs;
+    T *elements = reinterpret_cast<T *>(run);
+
+    int wide = pack_aligned(in) ? present / width : 0;
+    for (int p = lane_id(); p < wide; p += warp_size)
+        __pipeline_memcpy_async(run + p, in + p * width, sizeof *run);
+    for (int i = wide * width + lane_id(); i < run_length; i += warp_size) {
+        if (i < present)
+            __pipeline_memcpy_async(elements + i, in + i, sizeof(T));
+        else
+            elements[i] = M::identity();
+    }
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncwarp();
+
+    // Totals come first, since other tiles are waiting for them.
+    T total = M::identity();
+#pragma unroll 4
+    for (int p = 0; p < packs; p++) {
+        Pack<T> pack = piece[p];
+#pragma unroll
+        for (int e = 1; e < width; e++)
+            pack.at[0] = M::combine(pack.at[0], pack.at[e]);
+        total = M::combine(total, pack.at[0]);
+    }
+    total = warp_scan<M>(total);
+    if (lane_id() == warp_size - 1)
+        warp_values[warp_id()] = total;
+    __syncthreads();
+
+    T through = warp_scan<M>(lane_id() < warps ? warp_values[lane_id()] : M::identity());
+    T tile_total = __shfl_sync(all_lanes, through, warps - 1);
+    T lower_warps = __shfl_sync(all_lanes, through, max(warp_id(), 1u) - 1);
+    Notice<T> *notice = notices + group_id();
+    if (local_id() == 0)
+        notice->publish(tile ? own_total : whole_prefix, tile_total);
+
+    T running = __shfl_up_sync(all_lanes, total, 1);
+    running =
+        M::combine(warp_id() ? lower_warps : M::identity(), lane_id() ? running : M::identity());
+    __shared__ T tile_prefix;
+    if (early && warp_id() == 0) {
+        T prefix = look_back<M>(notice, tile, tile_total);
+        if (lane_id() == 0)
+            tile_prefix = prefix;
+    }
+#pragma unroll 4
+    for (int p = 0; p < packs; p++) {
+        Pack<T> pack = piece[p];
+#pragma unroll
+        for (T &x : pack.at)
+            x = running = M::combine(running, x);
+        piece[p] = pack;
+    }
+    if (!early && warp_id() == 0) {
+        T prefix = look_back<M>(notice, tile, tile_total);
+        if (lane_id() == 0)
+            tile_prefix = prefix;
+    }
+    __syncthreads();
+
+    T prefix = tile_prefix;
+    wide = pack_aligned(out) ? present / width : 0;
+#pragma unroll 4
+    for (int p = lane_id(); p < wide; p += warp_size) {
+        Pack<T> pack = run[p];
+#pragma unroll
+        for (T &x : pack.at)
+            x = M::combine(prefix, x);
+        store(out + p * width, pack);
+    }
+    for (int i = wide * width + lane_id(); i < present; i += warp_size)
+        out[i] = M::combine(prefix, elements[i]);
+}
+
+template <class M, class T>
+sample_status scan_rows(sample_queue *queue, const T *in, size_t rows, size_t length, T *out)
+{
+    // Tiles shrink to fit short rows, and to spread small inputs over the device.
+    constexpr size_t slice = scan_threads * pack_width<T>, enough_tiles = 256;
+    size_t slices = divide_up(length, slice);
+    int packs = std::min({slices, divide_up(rows * slices, enough_tiles), size_t(most_packs)}) | 1;
+    size_t tiles = divide_up(slices, packs), bytes = rows * tiles * sizeof(Notice<T>);
+    TRY(queue->partials.reserve(bytes));
+    auto notices = static_cast<Notice<T> *>(queue->partials.data);
+    if (tiles > 1)
+        TRY(cudaMemsetAsync(queue->partials.data, nothing, bytes, queue->stream));
+    return launch(queue, scan_tiles<M, T>, rows * tiles, {scan_threads, packs * slice * sizeof(T)},
+                  in, length, packs, tiles, notices, out);
+}
+
+// `totals` holds the scanned totals of the parts, if there are several.
+template <class M, class T>
+__global__ void scan_parts(const T *in, Lines lines, const T *totals, T *out)
+{
+    constexpr int batch = 8; // loaded ahead by hand, because `out` may be `in`
+    size_t thread = global_id();
+    if (thread >= lines.threads())
+        return;
+    T total = thread < lines.count ? M::identity() : totals[thread - lines.count];
+    size_t at = lines.start(thread);
+    for (ptrdiff_t left = lines.size(thread); left > 0; left -= batch, at += batch * lines.step) {
+        T held[batch];
+#pragma unroll
+        for (int i = 0; i < batch; i++)
+            held[i] = i < left ? in[at + i * lines.step] : M::identity();
+#pragma unroll
+        for (int i = 0; i < batch; i++)
+            if (i < left)
+                out[at + i * lines.step] = total = M::combine(total, held[i]);
+    }
+}
+
+template <class M, class T>
+sample_status scan_lines(sample_queue *queue, const T *in, Lines lines, T *totals, T *out)
+{
+    if (lines.parts > 1) {
+        TRY(launch(queue, reduce_parts<M, T>, lines.groups(), line_threads, SAMPLE_IDENTITY, in,
+                   lines, totals));
+        TRY(scan_lines<M>(queue, totals, lines.totals(), totals + lines.threads(), totals));
+    }
+    return launch(queue, scan_parts<M, T>, lines.groups(), line_threads, in, lines, totals, out);
+}
+
+} // namespace
+
+sample_status sample_scan_matrix(sample_queue *queue, sample_type type, sample_operator op,
+                                 sample_axis axis, const void *in, size_t rows, size_t columns,
+                                 void *out)
+{
+    if (!queue || unsigned(axis) > SAMPLE_EACH_COLUMN ||
+        !valid_pair({in, type, rows, columns}, {out, type, rows, columns}, true))
+        return SAMPLE_BAD_ARGUMENT;
+    return with_monoid(type, op, [&](auto monoid) {
+        using M = decltype(monoid);
+        using T = typename M::Value;
+        auto from = static_cast<const T *>(in);
+        auto to = static_cast<T *>(out);
+        if (!rows || !columns)
+            return SAMPLE_OK;
+        if (axis == SAMPLE_EACH_ROW && columns > short_row)
+            return scan_rows<M>(queue, from, rows, columns, to);
+        Lines lines(axis, rows, columns);
+        TRY(queue->partials.reserve(lines.scratch() * sizeof(T)));
+        return scan_lines<M>(queue, from, lines, static_cast<T *>(queue->partials.data), to);
+    });
+}
+
+sample_status sample_scan(sample_queue *queue, sample_type type, sample_operator op, const void *in,
+                          size_t n, void *out)
+{
+    return sample_scan_matrix(queue, type, op, SAMPLE_EACH_ROW, in, 1, n, out);
+}

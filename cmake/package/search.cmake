@@ -93,6 +93,11 @@ function(_cuda_probe_search out)
     list(APPEND arguments --verbose)
   endif()
 
+  # A list does not split inside brackets.
+  if(arguments MATCHES "=([^;=]*([][])[^;]*)")
+    set(${out} "CMake cannot carry the '${CMAKE_MATCH_2}' in ${CMAKE_MATCH_1}\nMove it to a plainer path." PARENT_SCOPE)
+    return()
+  endif()
   execute_process(
     COMMAND "${CudaProbe_EXECUTABLE}" generate ${arguments} "--sysroot=${CMAKE_SYSROOT}"
       "--cmakedir=${CMAKE_BINARY_DIR}/CMakeFiles/CudaProbe"

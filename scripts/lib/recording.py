@@ -8,7 +8,7 @@ import struct
 from dataclasses import dataclass, field
 from pathlib import Path
 
-MACHINES = {"x86_64": 62, "aarch64": 183, "ppc64le": 21}
+MACHINES = {"x86_64": 62, "aarch64": 183, "ppc64le": 21, "other": 3}
 
 
 @dataclass

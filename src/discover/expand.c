@@ -53,7 +53,8 @@ static struct piece trace_piece(struct discovery *discovery, const char *hint)
         return piece;
 
     bool is_folder = fs_is_folder(host, real);
-    climb_to_prefix(host, is_folder ? real : fs_real(host, path_parent(host->arena, path)), &piece);
+    const char *folder = is_folder ? real : fs_real(host, path_parent(host->arena, path));
+    climb_to_prefix(host, folder ? folder : path_parent(host->arena, real), &piece);
     if (!is_folder && strstr(path_name(path), "nvcc") && fs_is_program(host, path))
         nvcc = path;
     else if (!(nvcc = fs_program(host, real, "nvcc")))

@@ -19,7 +19,7 @@ static const char *behind_cache(struct host *host)
 }
 
 /* The real nvcc prints its own folder before it looks at its input. */
-static const char *ask_wrapper(struct host *host, const char *path, const char **problem)
+static const char *run_wrapper(struct host *host, const char *path, const char **problem)
 {
     if (host->root)
         return NULL;
@@ -30,6 +30,21 @@ static const char *ask_wrapper(struct host *host, const char *path, const char *
     if (!folder)
         return NULL;
     return fs_program(host, str_copy(host->arena, folder, strcspn(folder, "\n")), "nvcc");
+}
+
+/* Many hints may lead to one wrapper, and one that hangs costs seconds each time. */
+static const char *ask_wrapper(struct host *host, const char *path, const char **problem)
+{
+    struct answer {
+        const char *nvcc, *problem;
+    } *answer = map_get(&host->answers, path);
+    if (!answer) {
+        answer = NEW(host->arena, struct answer);
+        answer->nvcc = run_wrapper(host, path, &answer->problem);
+        map_add(host->arena, &host->answers, path, answer);
+    }
+    *problem = answer->problem;
+    return answer->nvcc;
 }
 
 const char *nvcc_locate(struct host *host, const char *path, const char **problem)

@@ -68,7 +68,7 @@ static void add_environments(struct host *host, source_list *sources)
     EACH (site, env_folders(host, "PYTHONPATH"))
         if (fs_folder(host, site, "nvidia"))
             sources_add_hint(host, sources, RANK_ENVIRONMENT, "PYTHONPATH", site);
-    add_variables(host, sources, RANK_ENVIRONMENT, STRINGS("NVHPC_ROOT"));
+    add_variables(host, sources, RANK_ENVIRONMENT, STRINGS("NVHPC_CUDA_HOME", "NVHPC_ROOT"));
 }
 
 static void add_compilers_on_path(struct host *host, source_list *sources)

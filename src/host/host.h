@@ -15,8 +15,9 @@ struct host {
     struct list environment; /* NAME=value */
     const char *root;        /* NULL for the live machine, the only one whose programs are run */
     void (*trace)(const char *line);
-    char *buffer;     /* READ_LIMIT + 1 bytes */
-    struct list path; /* PATH's absolute folders; see env_path */
+    char *buffer;       /* READ_LIMIT + 1 bytes */
+    struct map answers; /* of wrappers that have been run, by path */
+    struct list path;   /* PATH's absolute folders; see env_path */
 };
 
 /* env.c */

@@ -12,7 +12,9 @@ static int number_after(const char *text, const char *marker)
 /* Distributions put the version in the file's name, which saves running it. */
 static void identify(struct host *host, struct host_compiler *compiler)
 {
-    const char *real = fs_real(host, compiler->path), *name = path_name(real);
+    const char *real = fs_real(host, compiler->path);
+    real = real ? real : compiler->path;
+    const char *name = path_name(real);
     if (str_among(name, STRINGS("ccache", "sccache")))
         name = path_name(compiler->path);
     compiler->is_clang = strstr(name, "clang");

@@ -1,7 +1,7 @@
 /* Candidates into toolkits, with the compiler or the sysroot that the request adds to them. */
 #include "search/search.h"
 
-const struct candidate *search_compiler_place(struct search *search, const char *hint)
+static const struct candidate *find_compiler(struct search *search, const char *hint)
 {
     struct host *host = &search->host;
     source_list sources = {0};
@@ -12,7 +12,15 @@ const struct candidate *search_compiler_place(struct search *search, const char 
     for (size_t i = 0; i < places.count; i++)
         if (places.items[i]->nvcc || compiler_tool(host, places.items[i], "ptxas"))
             return places.items[i];
-    arena_fail(host->arena, CUDAPROBE_NOT_FOUND,
+    return NULL;
+}
+
+const struct candidate *search_compiler_place(struct search *search, const char *hint)
+{
+    const struct candidate *place = find_compiler(search, hint);
+    if (place)
+        return place;
+    arena_fail(search->host.arena, CUDAPROBE_NOT_FOUND,
                "there is no nvcc or ptxas in %s, which was named as the compiler\n"
                "Give --compiler an nvcc, or the installation that holds it.",
                hint);
@@ -22,8 +30,11 @@ static void borrow_compiler(struct search *search, struct toolkit *toolkit)
 {
     struct host *host = &search->host;
     const struct candidate *place = search->compiler_place;
-    if (!place && toolkit->named_by->compiler_hint)
-        place = search_compiler_place(search, toolkit->named_by->compiler_hint);
+    const char *remembered = place ? NULL : toolkit->named_by->compiler_hint;
+    if (remembered && !(place = find_compiler(search, remembered))) {
+        toolkit->problem = str_format(host->arena, "its compiler, %s, is gone", remembered);
+        toolkit->identity = str_format(host->arena, "%s\n%s", toolkit->identity, remembered);
+    }
     if (!place || (str_equal(place->location, toolkit->named_by->location) &&
                    (!place->nvcc || str_equal(place->nvcc, toolkit->named_by->nvcc))))
         return;
@@ -32,7 +43,7 @@ static void borrow_compiler(struct search *search, struct toolkit *toolkit)
     toolkit->compiler = search->compiler;
     toolkit->identity = str_format(host->arena, "%s\n%s", toolkit->identity, place->location);
     compiler_ask(host, toolkit->compiler);
-    if (toolkit->compiler->problem)
+    if (toolkit->compiler->problem && !remembered)
         arena_fail(host->arena, CUDAPROBE_NOT_FOUND,
                    "%s\nReinstall it, or give --compiler another.", toolkit->compiler->problem);
 }

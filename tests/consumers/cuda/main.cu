@@ -12,6 +12,8 @@ __global__ void roots(float *values)
 int main()
 {
     static_assert(cuda::std::is_same<decltype(&roots), void (*)(float *)>::value, "CCCL");
+#ifdef __NVCC__
     printf("nvcc=%d.%d.%d\n", __CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__, __CUDACC_VER_BUILD__);
+#endif
     return report();
 }

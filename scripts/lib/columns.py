@@ -1,0 +1,105 @@
+"""The columns of the matrix: each builds ./app in the user's shell."""
+
+from __future__ import annotations
+
+import shlex
+from dataclasses import dataclass
+
+from view import Expected, View
+
+CONSUMERS = "/source/tests/consumers"
+STOCK = "-DPACKAGE=CUDAToolkit"
+
+
+@dataclass
+class Column:
+    group: str  # "probe", "stock", "exec" or "extra"
+    name: str
+    command: str
+    needs_nvcc: bool = False
+    reports: bool = True  # otherwise the command is its own test
+
+
+def cmake(project: str, options: str = "") -> str:
+    return f'cmake -G Ninja -S {CONSUMERS}/{project} -B . {options} "$@" && cmake --build . -j1'
+
+
+def pkg_config(modules: str) -> str:
+    flags = f"$(pkg-config --cflags --libs {modules})"
+    return f'flags="{flags}" && eval "${{CC:-cc}} {CONSUMERS}/c/main.c -o app $flags -ldl"'
+
+
+def meson(language: str) -> str:
+    return f"meson setup . {CONSUMERS} -Dlanguage={language} && ninja -j1"
+
+
+GENERATE = "cuda-probe generate --prefix . $OPTIONS && export PKG_CONFIG_PATH=$PWD/lib/pkgconfig"
+SAMPLE = (
+    'cmake -G Ninja -S /source/tests/sample -B . -DSAMPLE_ARCHITECTURES=80-real "$@" && '
+    "cmake --build . -j1 && ctest --no-tests=error --output-on-failure"
+)
+CLANG = (
+    f'clang++ --cuda-path="$CUDA_PATH" --cuda-gpu-arch=sm_75 -Wno-unknown-cuda-version {CONSUMERS}/cuda/main.cu '
+    '-o app -L"$CUDA_PATH/lib64" -lcudart -lcurand'
+)
+CGO = f"cp -r {CONSUMERS}/go/* {CONSUMERS}/report.h . && CGO_ENABLED=1 CC=gcc go build -p 1 -o app"
+
+COLUMNS = [
+    Column("probe", "c", cmake("c")),
+    Column("probe", "cu", cmake("cuda"), needs_nvcc=True),
+    Column("probe", "pc", f"{GENERATE} && {pkg_config('cuda-probe cuda-probe-curand')}"),
+    Column("stock", "c", cmake("c", STOCK)),
+    Column("stock", "cu", cmake("cuda", f"{STOCK} -DLANGUAGE_FIRST=ON"), needs_nvcc=True),
+    Column("exec", "c", cmake("c", STOCK)),
+    Column("exec", "cu", cmake("cuda", f"{STOCK} -DLANGUAGE_FIRST=ON"), needs_nvcc=True),
+    Column("exec", "probe", cmake("c")),
+    Column("exec", "meson", meson("c")),
+    Column("exec", "meson-cu", meson("cuda"), needs_nvcc=True),
+    Column("exec", "pc", pkg_config("cudart curand")),
+    Column("exec", "script", f"python3 {CONSUMERS}/believer.py"),
+    Column(
+        "extra",
+        "legacy",
+        f"cuda-probe exec -- bash -c {shlex.quote(cmake('legacy'))}",
+        needs_nvcc=True,
+    ),
+    Column("extra", "clang", f"cuda-probe exec -- bash -c {shlex.quote(CLANG)}"),
+    Column("extra", "cgo", f"cuda-probe exec -- bash -c {shlex.quote(CGO)}"),
+    Column("extra", "compat", cmake("compat"), reports=False),
+    Column("extra", "contents", f"sh {CONSUMERS}/debian-root.sh", reports=False),
+    Column("extra", "sample", SAMPLE, reports=False),
+]
+
+
+def attempt(view: View, expected: Expected, column: Column) -> tuple[str, str]:
+    """Gives "ok", "fails" or "WRONG", which is for a program that runs with the wrong parts."""
+    work = f"{column.group}-{column.name}"
+    # A project that is built under `exec` is told nothing else.
+    arguments = [] if column.group == "exec" else view.cmake_options
+    command = shlex.join(["bash", "-c", column.command, "build", *arguments])
+    if column.group == "exec":
+        command = f"cuda-probe exec -- {command}"
+    built = view.run(f"export OPTIONS={shlex.quote(' '.join(view.options))}\n{command}", work)
+    log = built.stdout + built.stderr
+    if built.returncode != 0 or not column.reports:
+        return "fails" if built.returncode else "ok", log
+
+    # Outside `exec`, and with the cache of roots out of sight.
+    top = "/sysroot" if "--sysroot" in view.options else "/usr/aarch64-linux-gnu"
+    program = f"qemu-aarch64 -L {top} ./app" if view.cross else "./app"
+    ran = view.run(f"rm -rf /build/cache/cuda-probe; {program}", work)
+    log += ran.stdout + ran.stderr
+    if ran.returncode != 0:
+        return "fails", log
+    wanted = {
+        "headers": expected.headers,
+        "success": "cudaSuccess",
+        "cudart": expected.cudart,
+        "curand": expected.curand,
+    }
+    said = dict(line.split("=", 1) for line in ran.stdout.splitlines())
+    if column.needs_nvcc or (column.name == "script" and expected.nvcc):
+        wanted["nvcc"] = str(expected.nvcc)
+    if top == "/sysroot":
+        wanted = {key: value.removeprefix(top) for key, value in wanted.items()}
+    return "ok" if said == wanted else "WRONG", f"{log}expected {wanted}\n"

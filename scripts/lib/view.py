@@ -1,0 +1,121 @@
+"""An isolated view of one machine: its own files, and its own shell settings."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parent.parent.parent
+CACHE = Path(
+    os.environ.get("CUDA_PROBE_TEST_CACHE")
+    or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cuda-probe-tests"
+)
+TOOLS = {"cmake": "cmake-4.4", "ctest": "cmake-4.4", "meson": "tools", "go": "tools"}
+HOME = "/home/user"
+
+
+@dataclass
+class Expected:
+    """What a program built here has to report. The layout says it, not cuda-probe."""
+
+    headers: str
+    nvcc: str | None
+    cudart: str
+    curand: str
+
+
+@dataclass
+class View:
+    folder: Path
+    probe: Path
+    shell: list[str] = field(default_factory=list)
+    binds: list[Path] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)  # what the user has to tell cuda-probe
+    cmake_options: list[str] = field(default_factory=list)
+    cross: bool = False
+
+    def at(self, path: str | Path) -> Path:
+        return self.folder / "root" / str(path).lstrip("/")
+
+    def start_from(self, debian: str, with_cuda: bool) -> None:
+        """Shares a Debian root's files by hard links, so nothing here may be written in place."""
+        self.folder.mkdir(parents=True)
+        subprocess.run(["cp", "-al", CACHE / debian, self.at("")], check=True)
+        if not with_cuda:
+            self.remove_cuda()
+        for name, environment in TOOLS.items():
+            self.link(f"/tools/{name}", CACHE / environment / "bin" / name)
+        for folder in HOME, "/probe", "/source", "/build":
+            self.at(folder).mkdir(parents=True, exist_ok=True)
+
+    def remove_cuda(self) -> None:
+        packages = r"(nvidia|glx-|lib(nv|cu(da|blas|fft|rand|solver|sparse|pti|inj|b-|\+\+)|npp|thrust|accinj))"
+        for listing in self.at("/var/lib/dpkg/info").glob("*.list"):
+            if re.match(packages, listing.name):
+                for name in sorted(listing.read_text().splitlines(), reverse=True):
+                    path = self.at(name)
+                    if path.is_file() or (path.is_symlink() and name.count("/") > 2):
+                        path.unlink()
+                    elif path.is_dir() and name.count("/") > 2 and not any(path.iterdir()):
+                        path.rmdir()
+
+    def make_room(self, path: str | Path) -> Path:
+        real = self.at(path)
+        real.parent.mkdir(parents=True, exist_ok=True)
+        if real.is_symlink() or real.is_file():
+            real.unlink()
+        return real
+
+    def link(self, path: str | Path, target: str | Path) -> None:
+        self.make_room(path).symlink_to(target)
+
+    def write(self, path: str | Path, text: str) -> None:
+        real = self.make_room(path)
+        real.write_text(text)
+        real.chmod(0o755 if text.startswith("#!") else 0o644)
+
+    def put(self, source: Path, folder: str | Path, name: str | None = None) -> None:
+        path = Path(folder) / (name or source.name)
+        if source.is_symlink():
+            self.link(path, os.readlink(source))
+        elif source.is_dir():
+            for child in source.iterdir():
+                self.put(child, path)
+        else:
+            os.link(source, self.make_room(path))
+
+    def export(self, **variables: str) -> None:
+        self.shell += [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
+
+    def prepend(self, name: str, *folders: str) -> None:
+        self.shell.append(f"export {name}={shlex.quote(':'.join(folders))}${{{name}:+:${name}}}")
+
+    def run(self, command: str, work: str) -> subprocess.CompletedProcess[str]:
+        """Runs in the user's shell, in the folder /build/<work>."""
+        (self.folder / "build" / work).mkdir(parents=True, exist_ok=True)
+        (self.folder / "build" / "cache").mkdir(exist_ok=True)
+        arguments: list[str | Path] = ["bwrap", "--die-with-parent", "--bind", self.at(""), "/"]
+        for shared in {*self.binds, *(CACHE / name for name in TOOLS.values())}:
+            arguments += ["--ro-bind", shared, shared]
+        arguments += ["--ro-bind", self.probe, "/probe", "--ro-bind", SOURCE, "/source"]
+        arguments += ["--remount-ro", "/", "--bind", self.folder / "build", "/build"]
+        arguments += ["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--unshare-net"]
+        arguments += ["--chdir", f"/build/{work}", "/bin/bash", "-c"]
+        environment = {"PATH": "/probe/bin:/tools:/usr/local/bin:/usr/bin:/bin", "HOME": HOME}
+        environment |= {"XDG_CACHE_HOME": "/build/cache", "PYTHONDONTWRITEBYTECODE": "1"}
+        return subprocess.run(
+            [*arguments, "\n".join([*self.shell, "set -e", command])],
+            executable=shutil.which("bwrap"),
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+            timeout=1800,
+        )

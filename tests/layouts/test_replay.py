@@ -1,0 +1,29 @@
+"""Recorded layouts, replayed through --inspect-root."""
+
+from pathlib import Path
+
+import recording
+from support import PROBE, SOURCE, need
+
+
+def check(box, recorded):
+    assert recorded.questions
+    recording.replay(recorded, box.root)
+    box.env = {k: v for k, v in box.env.items() if k.endswith("SAN_OPTIONS")}
+    for question in recorded.questions:
+        said = box.inspect(*question.arguments, env=recorded.environment).stdout
+        assert said.split() == " ".join(question.lines).split(), said
+
+
+def replay(box, file):
+    check(box, recording.parse(Path(file).read_text()))
+
+
+def test_live_and_replayed_agree(box):
+    """On this machine as it is, with one more toolkit so that there always is one."""
+    need("readelf")
+    top = box.toolkit("../live/cuda", "12.6.85", ["curand"], runnable=True).resolve()
+    env = {"PATH": f"{PROBE.parent}:{top}/bin:{box.env['PATH']}"}
+    text = box.run(need("python3"), "-B", SOURCE / "scripts/capture-layout", env=env).stdout
+    assert "* 12.6.85" in text and "ELF" not in text
+    check(box, recording.parse(text))

@@ -158,6 +158,14 @@ class Box:
         self.run("cc", "-x", "c", "-", "-o", path, *flags, input=code)
         return path
 
+    def driver(self, gpus="90", cuda=13000):
+        """Puts a fake driver on the loader's path."""
+        code = (SOURCE / "tests/program/fake_driver.c").read_text()
+        file = self.library(self.path / "driver/libcuda.so.580.65.06", "libcuda.so.1", code)
+        link(file.parent / "libcuda.so.1", file.name)
+        self.library(file.parent / "libnvidia-ml.so.1", "libnvidia-ml.so.1", code)
+        self.env |= {"LD_LIBRARY_PATH": str(file.parent), "FAKE_GPUS": gpus, "FAKE_CUDA": str(cuda)}
+
     def project(self, body, languages="NONE", name="project"):
         head = f"cmake_minimum_required(VERSION 3.18)\nproject(test LANGUAGES {languages})\n"
         return write(self.path / name / "CMakeLists.txt", head + body).parent

@@ -19,6 +19,16 @@ TOOLS = {"cmake": "cmake-4.4", "ctest": "cmake-4.4", "meson": "tools", "go": "to
 HOME = "/home/user"
 
 
+def install_probe(prefix: Path) -> None:
+    build = SOURCE / "build" / "layouts" / "build"
+    for command in (
+        ["-S", str(SOURCE), "-B", str(build), "-DCUDA_PROBE_INSTALL_TOOLKIT_PC=OFF"],
+        ["--build", str(build), "--parallel", str(os.cpu_count())],
+        ["--install", str(build), "--prefix", str(prefix)],
+    ):
+        subprocess.run(["cmake", *command], check=True, stdout=subprocess.DEVNULL)
+
+
 @dataclass
 class Expected:
     """What a program built here has to report. The layout says it, not cuda-probe."""

@@ -175,3 +175,10 @@ def test_every_library_links(box):
             if "libcuda.so" not in box.run("ldd", program).stdout and "/stubs/" not in path:
                 box.run(program)
             program.unlink()
+
+
+def test_doctor_compiles_a_kernel(box):
+    box.real_toolkit()
+    need("c++")
+    said = box.run(PROBE, "doctor", "--compile", status=None).stdout
+    assert "A small kernel compiled" in said or "[run-failed]" in said, said

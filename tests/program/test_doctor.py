@@ -1,0 +1,289 @@
+"""Each test starts from a machine with no finding, and breaks one thing."""
+
+import json
+import os
+import pty
+import re
+import shutil
+import subprocess
+
+import recording
+from support import CPU, PROBE, SOURCE, banner, has, link, script, write
+
+LIBRARY = recording.elf(CPU, ["libc.so.6"])
+
+
+def complete(box, where, version):
+    top = box.toolkit(where, version, gcc=13)
+    for tool in "nvlink", "fatbinary", "cudafe++":
+        script(top / "bin" / tool, "")
+    for name in "cudart_static", "cudadevrt":
+        write(top / f"lib64/lib{name}.a", recording.content(recording.Entry("archive", "", [CPU])))
+    write(top / "include/cuda/std/version", "\n")
+    write(top / "include/crt/math_functions.h", "extern double sinpi(double x);\n")
+    return top
+
+
+def install_driver(box, version, folder="/usr/lib"):
+    write(box.at(f"{folder}/libcuda.so.{version}"), LIBRARY)
+    link(box.at(f"{folder}/libcuda.so.1"), f"libcuda.so.{version}")
+
+
+def healthy(box):
+    """A machine to inspect."""
+    top = complete(box, "/usr/local/cuda", "12.6.85")
+    script(box.at("/usr/bin/g++-13"), "")
+    link(box.at("/usr/bin/g++"), "g++-13")
+    write(box.at("/usr/include/features.h"), "#define __GLIBC_MINOR__ 36\n")
+    install_driver(box, "560.35.05")
+    box.env |= {"PATH": "/usr/local/cuda/bin:/usr/bin", "CUDA_HOME": "/usr/local/cuda"}
+    said = box.json("doctor")
+    assert (said["findings"], said["driver"]) == ([], "fine")
+    return top
+
+
+def healthy_live(box):
+    """A toolkit and a fake driver that can be run."""
+    top = complete(box, "/cuda", "12.6.85")
+    compiler = script(box.at("/bin/g++-13"), "")
+    box.driver()
+    box.env |= {
+        "CUDA_PROBE_TOOLKIT": str(top),
+        "CXX": str(compiler),
+        "PATH": f"{top}/bin:/usr/bin:/bin",
+    }
+    assert not [f for f in live(box)["findings"] if f["id"] != "stale-generated-files"]
+    return top
+
+
+def live(box, *arguments, **options):
+    return json.loads(box.probe("doctor", "--json", *arguments, **options).stdout)
+
+
+def finds(box, name, severity, *parts, arguments=(), env=None, run=None):
+    status = int(severity == "error")
+    said = (
+        run(box, *arguments, env=env, status=status)
+        if run
+        else box.json("doctor", *arguments, env=env, status=status)
+    )
+    found = [finding for finding in said["findings"] if finding["id"] == name]
+    assert found and found[0]["severity"] == severity, said
+    has(f"{found[0]['message']} {found[0]['fix']}", *parts)
+    return said
+
+
+def test_hints(box):
+    healthy(box)
+    complete(box, "/other", "11.8.89")
+    finds(box, "broken-hint", "warning", "CUDA_ROOT=/none", env={"CUDA_ROOT": "/none"})
+    finds(box, "broken-hint", "warning", "CUDAHOSTCXX", env={"CUDAHOSTCXX": "g++-4"})
+    finds(box, "hints-disagree", "warning", "CUDA_ROOT=/other", env={"CUDA_ROOT": "/other"})
+    finds(box, "other-nvcc", "warning", "/other/bin/nvcc", env={"PATH": "/other/bin:/usr/bin"})
+    finds(box, "no-toolkit", "error", "CUDACXX=/none/nvcc", env={"CUDACXX": "/none/nvcc"})
+
+
+def test_stale_version_file(box):
+    write(healthy(box) / "version.txt", "CUDA Version 10.2.89\n")
+    finds(box, "stale-version-file", "warning", "version.txt", "10.2")
+
+
+def test_mixed_releases(box):
+    top = healthy(box)
+    script(top / "bin/nvcc", f"echo '{banner('12.4.131')}'")
+    finds(box, "mixed-releases", "warning", "compiler", "12.4", "12.6")
+    script(top / "bin/nvcc", f"echo '{banner('13.0.88')}'")
+    finds(box, "mixed-releases", "error", "cannot work together")
+    script(top / "bin/nvcc", f"echo '{banner('12.6.85')}'")
+    link(top / "lib64/libcudart.so.12", write(top / "lib64/libcudart.so.12.2.140", LIBRARY).name)
+    finds(box, "mixed-releases", "warning", "libcudart.so.12.2.140")
+
+
+def test_other_headers(box):
+    healthy(box)
+    complete(box, "/other", "11.8.89")
+    finds(box, "other-headers", "warning", "out of CPATH", env={"CPATH": "/other/include"})
+    finds(
+        box,
+        "other-headers",
+        "warning",
+        "out of CXXFLAGS",
+        env={"CXXFLAGS": "-O2 -I /other/include"},
+    )
+    assert box.json("doctor", env={"CPATH": "/usr/local/cuda/include"})["findings"] == []
+    complete(box, "/usr", "12.4.131")
+    link(box.at("/usr/local/include"), "/other/include")
+    finds(box, "other-headers", "warning", "/usr/local/include", arguments=["--toolkit=/usr"])
+
+
+def test_incomplete_toolkit(box):
+    top = healthy(box)
+    (top / "lib64/libcudadevrt.a").unlink()
+    finds(
+        box,
+        "incomplete-toolkit",
+        "warning",
+        "libcudadevrt.a is missing (package cuda-cudart-dev-12-6)",
+    )
+    (top / "nvvm/bin/cicc").unlink()
+    finds(box, "incomplete-toolkit", "error", "cicc is missing")
+    script(top / "bin/nvcc", "exit 1")
+    finds(box, "broken-compiler", "error", "does not give its version")
+    (top / "bin/nvcc").unlink()
+    finds(box, "incomplete-toolkit", "note", "nvcc is missing (package cuda-nvcc-12-6)")
+
+
+def test_host_compiler(box):
+    healthy(box)
+    box.at("/usr/bin/g++-13").rename(box.at("/usr/bin/g++-14"))
+    finds(box, "host-compiler", "error", "there is none", "package g++-13")
+    link(box.at("/usr/bin/g++"), "g++-14")
+    finds(box, "host-compiler", "error", "accepts gcc up to 13", "package g++-13")
+
+
+def test_glibc_clash(box):
+    header = healthy(box) / "include/crt/math_functions.h"
+    write(box.at("/usr/include/features.h"), "#define __GLIBC_MINOR__ 41\n")
+    finds(box, "glibc-clash", "warning", "glibc 2.41", "-isystem /usr/local/cuda/include")
+    write(header, "double sinpi(double x) noexcept;\ndouble rsqrt(double x);\n")
+    assert box.json("doctor")["findings"] == []
+    write(box.at("/usr/include/features.h"), "#define __GLIBC_MINOR__ 42\n")
+    finds(box, "glibc-clash", "warning", "glibc 2.42")
+
+
+def test_loader(box):
+    top = healthy(box)
+    complete(box, "/other", "12.2.140")
+    shutil.copy(top / "lib64/stubs/libcuda.so", write(box.at("/innocent/libcuda.so.1"), ""))
+    finds(
+        box,
+        "stub-loaded",
+        "error",
+        "Take /innocent out of LD_LIBRARY_PATH",
+        env={"LD_LIBRARY_PATH": "/x:/innocent"},
+    )
+    finds(
+        box,
+        "other-library",
+        "warning",
+        "Take /other/lib64 out of LD_LIBRARY_PATH",
+        env={"LD_LIBRARY_PATH": "/other/lib64"},
+    )
+    env = {"LD_LIBRARY_PATH": "/usr/local/cuda/lib64:/other/lib64:/usr/local/cuda/lib64/stubs"}
+    assert box.json("doctor", env=env)["findings"] == []
+    write(box.at("/etc/ld.so.conf"), "include ld.so.conf.d/*.conf\n")
+    write(box.at("/etc/ld.so.conf.d/000.conf"), "/other/lib64 # old\n")
+    assert box.json("doctor")["findings"] == []
+    finds(box, "other-library", "warning", "ld.so.conf.d", arguments=["--no-rpath"])
+
+
+def test_driver_verdicts(box):
+    top = healthy(box)
+    install_driver(box, "535.104.05")
+    said = finds(box, "driver-needs-machine-code", "warning", "up to 12.2", "560 or newer")
+    assert said["driver"] == "machine-code-only"
+    install_driver(box, "470.82.01")
+    install_driver(box, "560.35.05", "/usr/local/cuda/compat")
+    assert (
+        finds(box, "driver-too-old", "error", "up to 11.4", "/usr/local/cuda/compat")["driver"]
+        == "too-old"
+    )
+    assert box.json("doctor", env={"LD_LIBRARY_PATH": "/usr/local/cuda/compat"})["driver"] == "fine"
+    install_driver(box, "999.1")
+    assert box.json("doctor")["driver"] == "fine"
+    shutil.rmtree(top)
+    complete(box, "/usr/local/cuda", "15.0.1")
+    finds(box, "driver-unknown", "note", "15.0")
+    box.at("/usr/lib/libcuda.so.1").unlink()
+    finds(box, "no-driver", "note", "build machine")
+
+
+def test_running_driver_and_gpus(box):
+    healthy_live(box)
+    finds(box, "driver-too-old", "error", "up to 11.8", env={"FAKE_CUDA": "11080"}, run=live)
+    finds(box, "no-gpu", "note", env={"FAKE_GPUS": ""}, run=live)
+    finds(box, "driver-failed", "error", "803", env={"FAKE_ERROR": "803"}, run=live)
+    finds(
+        box,
+        "gpu-dropped",
+        "error",
+        "sm_35",
+        "a CUDA before 12",
+        env={"FAKE_GPUS": "90 35"},
+        run=live,
+    )
+    finds(box, "gpu-too-new", "warning", "CUDA 12.8 or newer", env={"FAKE_GPUS": "120"}, run=live)
+    finds(box, "gpu-too-new", "warning", "unknown which", env={"FAKE_GPUS": "150"}, run=live)
+    env = {"FAKE_GPUS": "120", "CONDA_PREFIX": complete(box, "/new", "13.0.88")}
+    finds(box, "gpu-too-new", "warning", "CUDA 13.0.88 would do", env=env, run=live)
+
+
+def test_stale_generated_files(box):
+    top = healthy(box)
+    box.inspect("generate", "--prefix", box.at("/p"))
+    ways = (
+        {"PKG_CONFIG_PATH": "/p/lib/pkgconfig"},
+        {"CMAKE_TOOLCHAIN_FILE": "/p/share/cuda-probe/cmake/toolchain.cmake"},
+    )
+    for env in ways:
+        assert box.json("doctor", env=env)["findings"] == []
+    shutil.rmtree(top)
+    complete(box, "/usr/local/cuda", "12.4.131")
+    for env in ways:
+        finds(box, "stale-generated-files", "warning", "cuda-probe generate", env=env)
+
+
+def test_trial_build(box):
+    top = healthy_live(box)
+
+    def nvcc(body):
+        script(top / "bin/nvcc", f"case $1 in --*) echo '{banner('12.6.85')}' ;; *) {body} ;; esac")
+
+    nvcc("echo noise; echo 'x.h(1): error: no good'; exit 1")
+    finds(
+        box, "compile-failed", "error", "x.h(1): error: no good", arguments=["--compile"], run=live
+    )
+    nvcc('cp /bin/false "$3"')
+    finds(box, "run-failed", "error", "did not run", arguments=["--compile"], run=live)
+    assert live(box, "--compile", env={"FAKE_GPUS": ""})["trial"] == "compiled"
+    nvcc('cp /bin/true "$3"')
+    assert live(box, "--compile", env={"TMPDIR": box.at("/bin")})["trial"] == "ran"
+    assert not list(box.at("/bin").glob("cuda-probe*"))
+
+
+def test_colour_only_on_a_terminal(box):
+    def on_terminal(**env):
+        reader, writer = pty.openpty()
+        subprocess.run(
+            [PROBE, "doctor", "--inspect-root", box.root],
+            stdout=writer,
+            env=box.env | env,
+            check=False,
+        )
+        os.close(writer)
+        return os.read(reader, 4096)
+
+    assert b"\033[" in on_terminal()
+    assert b"\033" not in on_terminal(NO_COLOR="1")
+    assert "\033" not in box.inspect("doctor", status=1).stdout
+
+
+def test_manual_and_tests_have_every_finding(box):
+    code = "".join(path.read_text() for path in (SOURCE / "src").rglob("*.c"))
+    names = set(re.findall(r'"([a-z-]+)",\s+(?:refused|SEVERITY_)', code)) | {
+        "incomplete-toolkit",
+        "run-failed",
+    }
+    rows = set(
+        re.findall(
+            r"^\| `([a-z-]+)` \| (?:error|warning|note)",
+            (SOURCE / "docs/doctor.md").read_text(),
+            re.M,
+        )
+    )
+    tested = set(
+        re.findall(
+            r'finds\(\s*box,\s+"([a-z-]+)"', (SOURCE / "tests/program/test_doctor.py").read_text()
+        )
+    )
+    assert names - {"odd-path"} == rows == tested

@@ -6,7 +6,7 @@ NVCC := $(shell pkg-config --variable=nvcc cuda-probe)
 CXX := $(shell pkg-config --variable=host_compiler cuda-probe)
 CPPFLAGS += -I$(SOURCE)include $(shell pkg-config --cflags cuda-probe)
 CXXFLAGS ?= -O2
-target = -ccbin $(CXX) -gencode=arch=compute_$(1),code=[sm_$(1),compute_$(1)]
+target = -ccbin $(CXX) '-gencode=arch=compute_$(1),code=[sm_$(1),compute_$(1)]'
 PORTABLE := $(call target,$(ARCHITECTURE:a=))
 
 KERNELS := box_muller.o elementwise.o find.o gemm_wmma.o random.o reduce.o scan.o transpose.o

@@ -7,9 +7,9 @@ namespace
 {
 
 constexpr int map_threads = 256;
-constexpr int map_bytes = 16; // for each thread, however narrow its accesses have to be
 
-template <class T, int Width> constexpr int packs_each = map_bytes / sizeof(Pack<T, Width>);
+// A thread moves 16 bytes, however narrow its accesses have to be.
+template <class T, int Width> constexpr int packs_each = pack_width<T> / Width;
 
 template <class T, int Width, bool Reverse>
 __global__ void map_packs(sample_function function, const T *in, size_t packs, T *out)

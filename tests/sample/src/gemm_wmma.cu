@@ -10,7 +10,7 @@ using namespace sample;
 namespace
 {
 
-constexpr int tile_side = 128, gemm_threads = 256, gemm_occupancy = 2;
+constexpr int tile_side = 128, gemm_threads = 256;
 
 #if __CUDA_ARCH__ >= 700
 using namespace nvcuda;
@@ -91,7 +91,7 @@ __device__ void write_block(const sample_gemm_problem &p, const float *sums, uns
 
 // Eight warps, each with 64 x 32 of the tile.
 template <bool TransposeA, bool TransposeB>
-__global__ void __launch_bounds__(gemm_threads, gemm_occupancy) gemm_tiles(sample_gemm_problem p)
+__global__ void __launch_bounds__(gemm_threads, 2) gemm_tiles(sample_gemm_problem p)
 {
 #if __CUDA_ARCH__ >= 700
     using A = Slice<!TransposeA>;

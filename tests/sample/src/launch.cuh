@@ -54,8 +54,8 @@ sample_status launch(sample_queue *queue, void (*kernel)(Parameters...), size_t 
     if (groups > INT32_MAX)
         return SAMPLE_BAD_ARGUMENT;
     void *pointers[] = {&arguments...};
-    return to_status(
-        cudaLaunchKernel(kernel, groups, group.size, pointers, group.shared_bytes, queue->stream));
+    return to_status(cudaLaunchKernel(reinterpret_cast<void *>(kernel), groups, group.size,
+                                      pointers, group.shared_bytes, queue->stream));
 }
 
 // Calls `body` with a value of the element type.

@@ -9,7 +9,7 @@ using namespace sample;
 namespace
 {
 
-constexpr int fill_groups = 16; // at most, for each multiprocessor
+constexpr int fill_groups = 64; // at most, for each multiprocessor
 
 __host__ __device__ inline uint4 philox(uint4 x, uint2 key)
 {

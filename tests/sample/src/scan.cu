@@ -11,10 +11,7 @@ namespace
 
 constexpr int scan_threads = 128;
 constexpr int most_packs = 21; // for each thread; five such tiles fill a multiprocessor of sm_90
-constexpr int scan_pause =
-    200; // nanoseconds between looks, which would slow the stores they wait for
 
-constexpr int early = 0;
 enum Progress : uint32_t { nothing, own_total, whole_prefix };
 
 // Each word has half for the value and half for its Progress, so that no fence is needed.
@@ -66,10 +63,6 @@ template <class M, class T> __device__ T look_back(Notice<T> *own, int earlier, 
         T value = M::identity();
         Progress progress = whole_prefix;
         do {
-#if __CUDA_ARCH__ >= 700
-            if (scan_pause)
-                __nanosleep(scan_pause);
-#endif
             if (distance <= earlier)
                 progress = own[-distance].read(value);
         } while (__any_sync(all_lanes, progress == nothing));
@@ -91,7 +84,7 @@ __global__ void __launch_bounds__(scan_threads)
 {
     constexpr int width = pack_width<T>, warps = scan_threads / warp_size;
     extern __shared__ uint4 tile_memory[];
-    __shared__ T warp_values[warps];
+    __shared__ T warp_totals[warps], tile_prefix;
 
     // Each warp has a run of the row, and each lane a piece of that run.
     int run_packs = packs * warp_size, run_length = run_packs * width;
@@ -129,25 +122,20 @@ __global__ void __launch_bounds__(scan_threads)
     }
     total = warp_scan<M>(total);
     if (lane_id() == warp_size - 1)
-        warp_values[warp_id()] = total;
+        warp_totals[warp_id()] = total;
     __syncthreads();
 
-    T through = warp_scan<M>(lane_id() < warps ? warp_values[lane_id()] : M::identity());
+    T through = warp_scan<M>(lane_id() < warps ? warp_totals[lane_id()] : M::identity());
     T tile_total = __shfl_sync(all_lanes, through, warps - 1);
     T lower_warps = __shfl_sync(all_lanes, through, max(warp_id(), 1u) - 1);
     Notice<T> *notice = notices + group_id();
     if (local_id() == 0)
         notice->publish(tile ? own_total : whole_prefix, tile_total);
 
+    // The tile is scanned on its own meanwhile, which leaves one addition for after the look-back.
     T running = __shfl_up_sync(all_lanes, total, 1);
     running =
         M::combine(warp_id() ? lower_warps : M::identity(), lane_id() ? running : M::identity());
-    __shared__ T tile_prefix;
-    if (early && warp_id() == 0) {
-        T prefix = look_back<M>(notice, tile, tile_total);
-        if (lane_id() == 0)
-            tile_prefix = prefix;
-    }
 #pragma unroll 4
     for (int p = 0; p < packs; p++) {
         Pack<T> pack = piece[p];
@@ -156,7 +144,7 @@ __global__ void __launch_bounds__(scan_threads)
             x = running = M::combine(running, x);
         piece[p] = pack;
     }
-    if (!early && warp_id() == 0) {
+    if (warp_id() == 0) {
         T prefix = look_back<M>(notice, tile, tile_total);
         if (lane_id() == 0)
             tile_prefix = prefix;

@@ -8,23 +8,18 @@ namespace
 
 constexpr int tile_side = 64;
 constexpr int tile_threads = 256;
-constexpr int band = 1000;
-constexpr int occupancy = 4;
+constexpr int thin_lines = 512; // for each group
 
 template <class T, int Width>
-__global__ void __launch_bounds__(tile_threads, occupancy)
+__global__ void __launch_bounds__(tile_threads)
     transpose_tiles(const T *in, size_t rows, size_t columns, unsigned tiles_down, T *out)
 {
     using P = Pack<T, Width>;
     constexpr int across = tile_side / Width, step = tile_threads / across;
     __shared__ T tile[tile_side][tile_side + 1]; // the padding spreads a column over the banks
 
-    unsigned tiles_across = group_count() / tiles_down;
-    unsigned band_top = group_id() / (band * tiles_across) * band,
-             within = group_id() % (band * tiles_across);
-    unsigned height = min(band, tiles_down - band_top);
-    size_t top = size_t(band_top + within % height) * tile_side,
-           left = size_t(within / height) * tile_side;
+    size_t top = size_t(group_id() % tiles_down) * tile_side;
+    size_t left = size_t(group_id() / tiles_down) * tile_side;
     int x = local_id() % across * Width, y = local_id() / across;
 
     P held[tile_side / step] = {};
@@ -49,17 +44,20 @@ __global__ void __launch_bounds__(tile_threads, occupancy)
     }
 }
 
-// A few long rows would leave most of each tile empty, so a thread moves a whole short line.
+// A thin matrix would leave most of each tile empty. Here the writes run along rows, and the cache
+// gathers the reads.
 template <class T, bool FewRows>
 __global__ void transpose_thin(const T *__restrict__ in, unsigned few, size_t many,
                                T *__restrict__ out)
 {
-    size_t line = global_id();
-    if (line >= many)
-        return;
-    for (unsigned i = 0; i < few; i++) {
+    size_t first = size_t(group_id()) * thin_lines;
+#pragma unroll 8
+    for (unsigned at = local_id(); at < few * thin_lines; at += tile_threads) {
+        size_t line = first + (FewRows ? at / few : at % thin_lines);
+        unsigned i = FewRows ? at % few : at / thin_lines;
         size_t spread = i * many + line, packed = line * few + i;
-        out[FewRows ? packed : spread] = in[FewRows ? spread : packed];
+        if (line < many)
+            out[FewRows ? packed : spread] = in[FewRows ? spread : packed];
     }
 }
 
@@ -70,10 +68,10 @@ sample_status transpose(sample_queue *queue, const T *in, size_t rows, size_t co
     if (!rows || !columns)
         return SAMPLE_OK;
     if (rows <= thin)
-        return launch(queue, transpose_thin<T, true>, divide_up(columns, tile_threads),
-                      tile_threads, in, rows, columns, out);
+        return launch(queue, transpose_thin<T, true>, divide_up(columns, thin_lines), tile_threads,
+                      in, rows, columns, out);
     if (columns <= thin)
-        return launch(queue, transpose_thin<T, false>, divide_up(rows, tile_threads), tile_threads,
+        return launch(queue, transpose_thin<T, false>, divide_up(rows, thin_lines), tile_threads,
                       in, columns, rows, out);
     bool wide = pack_aligned(in) && pack_aligned(out) && rows % width == 0 && columns % width == 0;
     size_t down = divide_up(rows, tile_side);

@@ -10,6 +10,7 @@ target_link_libraries(sample-host-test PRIVATE sample CUDA::cudart_static)
 sample_test(host sample-host-test)
 
 add_library(gpu-tests OBJECT arrays.cpp device.cu large.cpp main.cpp products.cpp)
+target_compile_options(gpu-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # quicker to build
 target_link_libraries(gpu-tests PUBLIC sample CUDA::curand)
 if(CudaProbe_cublas_FOUND)
   target_link_libraries(gpu-tests PUBLIC CUDA::cublas)

@@ -128,6 +128,7 @@ TEST(large_arrays)
 
 TEST(large_gemm)
 {
+    tensor_core_capability();
     constexpr int side = 46464, depth = 24;
     Buffer<__half> a(side * depth), b(side * depth);
     Input x, y;

@@ -59,6 +59,15 @@ uint32_t philox_word(uint64_t seed, uint64_t index)
     return words[index % 4];
 }
 
+int tensor_core_capability()
+{
+    cudaDeviceProp properties;
+    OK(cudaGetDeviceProperties(&properties, 0));
+    if (properties.major < 7)
+        throw Skipped{"this GPU has no tensor cores"};
+    return properties.major * 10 + properties.minor;
+}
+
 static void open_queue()
 {
     if (queue)

@@ -105,20 +105,11 @@ template <class Out> void check_sizes(bool wgmma, int align, int c_shift)
     }
 }
 
-int capability()
-{
-    cudaDeviceProp properties;
-    OK(cudaGetDeviceProperties(&properties, 0));
-    if (properties.major < 7)
-        throw Skipped{"this GPU has no tensor cores"};
-    return properties.major * 10 + properties.minor;
-}
-
 } // namespace
 
 TEST(gemm_wmma)
 {
-    capability();
+    tensor_core_capability();
     // A shifted C keeps even aligned operands away from the other kernel.
     for (int align : {1, 8}) {
         check_sizes<__half>(false, align, 1);
@@ -131,7 +122,7 @@ TEST(gemm_wgmma)
 #ifndef SAMPLE_WGMMA
     throw Skipped{"built without sm_90a"};
 #endif
-    if (capability() != 90)
+    if (tensor_core_capability() != 90)
         throw Skipped{"this GPU does not run sm_90a"};
     check_sizes<__half>(true, 8, 0);
     check_sizes<float>(true, 8, 0);
@@ -143,7 +134,7 @@ TEST(gemm_cublas)
 #ifndef SAMPLE_CUBLAS
     throw Skipped{"built without cuBLAS"};
 #else
-    capability();
+    tensor_core_capability();
     cublasHandle_t blas;
     OK(cublasCreate(&blas));
     OK(cublasSetStream(blas, stream));

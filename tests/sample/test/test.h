@@ -110,5 +110,7 @@ template <class T> class Buffer
     }
 };
 
+// 90 for sm_90. Skips the test on a GPU without tensor cores.
+int tensor_core_capability();
 // Word `index` of a seed's stream, from the host's Philox.
 uint32_t philox_word(uint64_t seed, uint64_t index);

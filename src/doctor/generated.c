@@ -62,7 +62,8 @@ void doctor_check_generated(struct search *search, const char *prefix, finding_l
     EACH (module, modules)
         check_file(&check, module,
                    STRINGS(str_format(arena, "(_CudaProbe_VERSION \"%s\")", version),
-                           str_format(arena, "(_CudaProbe_HEADER %s)",
-                                      quote_cmake(arena, toolkit ? toolkit->header : ""))),
+                           str_format(arena, "(_CudaProbe_HEADER \"%s/",
+                                      str_replace(arena, str_replace(arena, headers, "$", "\\$"),
+                                                  "@", "\\@"))),
                    "--cmakedir");
 }

@@ -33,8 +33,7 @@ static void add_library(struct tree *tree, const char *folder, const char *path)
 
 bool root_can_stand_at(const char *folder)
 {
-    /* nvcc pastes its own folder into shell commands and into PATH. */
-    return !strpbrk(folder, SPACES "\"'`$\\:;,&|<>()*?[]{}#!");
+    return !strpbrk(folder, UNSAFE_FOR_NVCC);
 }
 
 const char *root_host_compiler(struct arena *arena, const struct plan *plan)

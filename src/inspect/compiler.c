@@ -114,7 +114,7 @@ bool compiler_needs_root(struct toolkit *toolkit)
         return false;
     const char *bin = path_parent(arena, nvcc), *top = path_parent(arena, bin);
     if (toolkit->compiler->place != place || !fs_file(host, bin, "nvcc.profile") ||
-        strpbrk(nvcc, SPACES))
+        strpbrk(nvcc, UNSAFE_FOR_NVCC))
         return true;
     if (str_equal(place->location, "/usr"))
         return false;

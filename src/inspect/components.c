@@ -70,9 +70,9 @@ const struct component components[] = {
     NPP("nppim"), NPP("nppist"), NPP("nppisu"), NPP("nppitc"), NPP("npps"),
 
     {"cuFile",             KIND_SHARED, "cufile.h", "libcufile", "~culibos", STANDALONE, "cufile"},
-    {"cuFile_static",      KIND_STATIC, "cufile.h", "libcufile", "culibos", STANDALONE, "cufile_static"},
+    {"cuFile_static",      KIND_STATIC, "cufile.h", "libcufile", "culibos cudart_static", 0, "cufile_static"},
     {"cuFile_rdma",        KIND_SHARED, "cufile.h", "libcufile", "cuFile ~culibos", STANDALONE, "cufile_rdma"},
-    {"cuFile_rdma_static", KIND_STATIC, "cufile.h", "libcufile", "cuFile_static culibos", STANDALONE, "cufile_rdma_static"},
+    {"cuFile_rdma_static", KIND_STATIC, "cufile.h", "libcufile", "cuFile_static culibos", 0, "cufile_rdma_static"},
 
     SHARED("cupti",              "cupti.h", "cuda-cupti", NULL, CUPTI),
     STATIC("cupti_static",       "cupti.h", "cuda-cupti", NULL, CUPTI),

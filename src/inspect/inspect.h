@@ -5,6 +5,9 @@
 
 #define NIX_DRIVER_FOLDER "/run/opengl-driver/lib"
 
+/* nvcc pastes its own folder into shell commands and into PATH, where these would do harm. */
+#define UNSAFE_FOR_NVCC SPACES "\"'`$\\:;,&|<>()*?[]{}#!"
+
 /* finding.c */
 
 enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE };

@@ -148,7 +148,8 @@ static void find_files(struct toolkit *toolkit, const struct component *componen
                 host, folders_header(host, folders.headers, "cccl/cuda/std/version"), "cccl");
         if (!part->include_dir)
             part->include_dir = folders_header(host, folders.headers, component->header);
-        if (!part->include_dir && str_equal(component->name, "crt"))
+        if (!part->include_dir && str_equal(component->name, "crt") &&
+            fs_file(host, toolkit->compiler->crt_dir, component->header))
             part->include_dir = toolkit->compiler->crt_dir;
         if (!part->include_dir)
             part->missing = missing(toolkit, component->header, component);

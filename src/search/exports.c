@@ -48,6 +48,7 @@ struct list exports_removed(const struct host *host)
 
 const char *exports_run_flag(struct arena *arena, const char *folder)
 {
-    /* Make, CMake and Meson all split LDFLAGS as a shell does. */
-    return str_format(arena, strchr(folder, ' ') ? "\"-Wl,-rpath,%s\"" : "-Wl,-rpath,%s", folder);
+    /* Meson hands LDFLAGS to nvcc, which takes no -Wl. All split them as a shell does. */
+    return str_format(arena, strchr(folder, ' ') ? "-Xlinker \"-rpath=%s\"" : "-Xlinker -rpath=%s",
+                      folder);
 }

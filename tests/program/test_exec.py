@@ -33,7 +33,7 @@ def test_settings_add_to_the_users_own(box):
     once = after(box, [""], mine)
     root = once["CUDA_PATH"]
     assert once["PATH"] == f"{root}/bin:/usr/bin:/bin" and once["CUDACXX"] == f"{root}/bin/nvcc"
-    assert once["LDFLAGS"] == f"-Wl,-rpath,{box.at('/13/lib64')} {mine['LDFLAGS']}"
+    assert once["LDFLAGS"] == f"-Xlinker -rpath={box.at('/13/lib64')} {mine['LDFLAGS']}"
     assert all(once[name].endswith(value) for name, value in mine.items())
     assert after(box, ["", ""], mine) == once
     variables = json.loads(box.probe("env", "--json", env=mine).stdout)["variables"]

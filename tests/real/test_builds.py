@@ -2,6 +2,7 @@
 
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 from support import CONSUMERS, PROBE, Skipped, cmake_version, need, write
 
@@ -108,8 +109,9 @@ def test_everything_that_findcudatoolkit_defines(box):
                 if "nvrtc" in name or "nvptx" in name
                 else set()
             ), name
-        elif "/stubs/" in ours.get(name, "") and name.endswith("_LIBRARY"):
-            assert os.path.basename(value) == os.path.basename(ours[name])
+        elif name.endswith(("_cuda_driver_LIBRARY", "_nvml_LIBRARY", "_OpenCL_LIBRARY")):
+            # It may take the system's, where we take the toolkit's.
+            assert os.path.basename(ours[name]).startswith(os.path.basename(value))
         elif name not in internal | {"CUDAToolkit_rt_LIBRARY", "CUDAToolkit_LIBRARY_SEARCH_DIRS"}:
             assert places(value) <= places(ours[name]), (name, value, ours[name])
 
@@ -154,27 +156,32 @@ def test_every_library_links(box):
         write(project / source, "int main(void) { return 0; }\n")
     box.configure(project, system=True)
     box.run(PROBE, "generate", "--pkgconfigdir", "pc")
-    for name, path in libraries.items():
-        programs = [box.path / f"build/with_{name}"]
-        box.build("--target", f"with_{name}")
-        if name not in device:
-            flags = box.pkg_config(box.path / "pc", "--libs", f"cuda-probe-{name}")
-            box.run(
-                "cc",
-                project / "main.c",
-                "-s",
-                "-o",
-                "plain",
-                "-Wl,--no-as-needed",
-                *wanted[name],
-                *flags,
-            )
-            programs.append(box.path / "plain")
-        for program in programs:
-            assert not any("stubs" in folder for folder in box.run_path(program))
-            if "libcuda.so" not in box.run("ldd", program).stdout and "/stubs/" not in path:
-                box.run(program)
-            program.unlink()
+    box.build("--parallel", str(os.cpu_count()), "--", "-k")
+
+    def link_with_pkg_config(name):
+        flags = box.pkg_config(box.path / "pc", "--libs", f"cuda-probe-{name}")
+        box.run(
+            "cc",
+            project / "main.c",
+            "-s",
+            "-o",
+            f"with_{name}",
+            "-Wl,--no-as-needed",
+            *wanted[name],
+            *flags,
+        )
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(link_with_pkg_config, set(libraries) - device))
+    programs = [*box.path.glob("with_*"), *box.path.glob("build/with_*")]
+    assert len(programs) == 2 * len(libraries) - len(device)
+    for program in programs:
+        assert not any("stubs" in folder for folder in box.run_path(program))
+        if not re.search(
+            r"lib(cuda|nvidia-ml|rdmacm|mlx5|ibverbs)\.so\S* => not found",
+            box.run("ldd", program).stdout,
+        ):
+            box.run(program)
 
 
 def test_doctor_compiles_a_kernel(box):

@@ -10,12 +10,13 @@ endif()
 
 find_package(CudaProbe 11.8 REQUIRED COMPONENTS nvcc cudart_static cudadevrt cccl curand
              OPTIONAL_COMPONENTS cublas nvrtc cuda_driver)
+enable_language(CUDA)
+
 cuda_probe_select_architectures(architectures ${SAMPLE_ARCHITECTURES})
 # One file needs sm_90a. The rest is built for plain sm_90.
 string(REPLACE 90a 90 CMAKE_CUDA_ARCHITECTURES "${architectures}")
 list(REMOVE_DUPLICATES CMAKE_CUDA_ARCHITECTURES)
 set(CMAKE_CUDA_RUNTIME_LIBRARY None) # each program links the runtime of its choice
-enable_language(CUDA)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
@@ -32,11 +33,10 @@ set_target_properties(sample PROPERTIES
   CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
 
 if(architectures MATCHES 90a)
-  add_library(sample-wgmma STATIC src/gemm_wgmma.cu)
+  add_library(sample-wgmma OBJECT src/gemm_wgmma.cu)
   target_include_directories(sample-wgmma PRIVATE include)
   set_target_properties(sample-wgmma PROPERTIES CUDA_ARCHITECTURES 90a-real)
-  target_link_libraries(sample-wgmma PRIVATE sample)
-  target_link_libraries(sample PRIVATE sample-wgmma)
+  target_sources(sample PRIVATE $<TARGET_OBJECTS:sample-wgmma>)
   target_compile_definitions(sample PUBLIC SAMPLE_WGMMA)
 endif()
 

@@ -21,6 +21,7 @@ embed(templates.c
   targets=cmake/templates/targets.cmake
   architectures=cmake/templates/architectures.cmake
   compat=src/include/cudaprobe/compat.h
+  nvcc=cmake/templates/nvcc.in
   profile=cmake/templates/nvcc.profile.in
   pkgconfig=pkgconfig/cuda-probe.pc.in)
 embed(program_templates.c help=src/cli/help.txt trial=src/doctor/trial.cu)

@@ -98,9 +98,10 @@ function(_cuda_probe_search out)
     set(${out} "CMake cannot carry the '${CMAKE_MATCH_2}' in ${CMAKE_MATCH_1}\nMove it to a plainer path." PARENT_SCOPE)
     return()
   endif()
+  # Not under CMakeFiles: CMake drops such folders from those that nvcc links from.
   execute_process(
     COMMAND "${CudaProbe_EXECUTABLE}" generate ${arguments} "--sysroot=${CMAKE_SYSROOT}"
-      "--cmakedir=${CMAKE_BINARY_DIR}/CMakeFiles/CudaProbe"
+      "--cmakedir=${CMAKE_BINARY_DIR}/_cuda-probe"
     RESULT_VARIABLE status ERROR_VARIABLE said ERROR_STRIP_TRAILING_WHITESPACE)
   string(REGEX REPLACE "(^|\n)cuda-probe: " "\\1" said "${said}")
   string(REPLACE "with --toolkit PATH" "with -DCUDAToolkit_ROOT=PATH" said "${said}")

@@ -18,6 +18,7 @@ void run_search(struct run *run)
     run->arguments.request.trace = trace;
     search_prepare(&run->search, run->arena, &run->arguments.request);
     run->search.exports_yield |= run->arguments.each;
+    run->search.host.thorough = run->arguments.command->perform == command_doctor;
     search_run(&run->search);
 }
 

@@ -80,9 +80,9 @@ const char *nvcc_locate(struct host *host, const char *path, const char **proble
 
 const char *nvcc_binary(struct host *host, const char *nvcc)
 {
-    /* Nix renames the program that it wraps. */
+    /* Nix renames the program that it wraps, and so does a classic root. */
     const char *real = fs_real(host, nvcc);
     const char *wrapped =
         real ? fs_program(host, path_parent(host->arena, real), ".nvcc-wrapped") : NULL;
-    return wrapped ? wrapped : real;
+    return wrapped ? fs_real(host, wrapped) : real;
 }

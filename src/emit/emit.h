@@ -10,7 +10,8 @@
 /* Files under cmake/templates and pkgconfig, embedded by the build. */
 extern const char template_module[], template_request[], template_check[], template_keep[],
     template_language[], template_targets[], template_find[], template_toolchain[],
-    template_pkgconfig[], template_profile[], template_architectures[], template_compat[];
+    template_pkgconfig[], template_nvcc[], template_profile[], template_architectures[],
+    template_compat[];
 
 /* quote.c: each gives the text as its format's literal, or fails and names what it cannot carry. */
 

@@ -60,7 +60,15 @@ static void add_compiler(struct tree *tree, const struct plan *plan, const char 
         text_fill(arena, template_profile,
                   STRINGS("NOTICE", GENERATED_NOTICE, "TARGET", target, "EXTRA", extra)),
         ENTRY_FILE);
-    add(tree, "bin", "nvcc", plan->nvcc_binary, ENTRY_LINK);
+    add(tree, "bin", ".nvcc-wrapped", plan->nvcc_binary, ENTRY_LINK);
+
+    /* As CMake does, so that -Wl flags from LDFLAGS or pkg-config get through. */
+    const char *flags =
+        plan->toolkit->compiler->version.part[0] >= 11 ? "--forward-unknown-to-host-compiler " : "";
+    add(tree, "bin", "nvcc",
+        text_fill(arena, template_nvcc,
+                  STRINGS("NOTICE", GENERATED_NOTICE, "ROOT", plan->root, "FLAGS", flags)),
+        ENTRY_SCRIPT);
     add_link(tree, "bin", path_join(arena, path_parent(arena, plan->nvcc_binary), "crt"));
 
     /* Outside bin, or they would take over every compile. Links would mislead ccache. */

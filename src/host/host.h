@@ -14,6 +14,7 @@ struct host {
     struct arena *arena;
     struct list environment; /* NAME=value */
     const char *root;        /* NULL for the live machine, the only one whose programs are run */
+    bool thorough;           /* run a program even where its file gives the answer */
     void (*trace)(const char *line);
     char *buffer;       /* READ_LIMIT + 1 bytes */
     struct map answers; /* of wrappers that have been run, by path */

@@ -36,17 +36,37 @@ struct compiler *compiler_of(struct toolkit *toolkit, const struct candidate *pl
     return compiler;
 }
 
+/* A real nvcc has its banner near the start of megabytes of strings, and reading that takes a
+ * tenth of the time that running it does. No version, if this is anything else. */
+static struct version read_version(struct host *host, const char *binary)
+{
+    enum { SEARCHED = 96 * 1024, LEAST_STRINGS = 512 * 1024 };
+    struct bytes bytes = bytes_of_file(host, binary);
+    struct elf_facts facts = elf_read(host->arena, &bytes);
+    if (facts.rodata_size < LEAST_STRINGS ||
+        elf_machine(&bytes) != target_named(host, NULL)->machine)
+        return (struct version){0};
+    fs_text(host, NULL); /* for its buffer */
+    size_t length = fs_read(host, binary, facts.rodata, host->buffer, SEARCHED);
+    host->buffer[length] = '\0';
+    const char *banner = memmem(host->buffer, length, TOOL_BANNER, strlen(TOOL_BANNER));
+    struct version version = version_of_banner(str_after(banner, TOOL_BANNER));
+    return version.count == 3 ? version : (struct version){0};
+}
+
 static struct version ask_version(struct host *host, const char *tool, const char **problem)
 {
-    const char *banner;
-    if (host->root) {
-        banner = fs_scan(host, nvcc_binary(host, tool), TOOL_BANNER);
-    } else {
+    const char *banner = NULL, *binary = nvcc_binary(host, tool);
+    struct version version = host->thorough ? (struct version){0} : read_version(host, binary);
+    if (!version.count && host->root) {
+        banner = fs_scan(host, binary, TOOL_BANNER);
+    } else if (!version.count) {
         struct output output = run_capture(host, STRINGS(tool, "--version"), RUN_SECONDS);
         banner = str_after(strstr(output.text, TOOL_BANNER), TOOL_BANNER);
         *problem = output.problem;
     }
-    struct version version = version_of_banner(*problem ? NULL : banner);
+    if (banner && !*problem)
+        version = version_of_banner(banner);
     if (!version.count && !*problem)
         *problem = "does not give its version";
     host_trace(host, "%s %s", tool, *problem ? *problem : version_text(host->arena, version));

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import time
 
-from support import PROBE, has, link, write
+from support import PROBE, has, link, script, write
 
 
 def listing(folder):
@@ -42,8 +42,9 @@ def test_shape(box):
         tree.parent == box.path / "home/.cache/cuda-probe"
         and tree.parent.stat().st_mode & 0o77 == 0
     )
+    assert "V12.6.85" in box.run(tree / "bin/nvcc").stdout
     for name in (
-        "bin/nvcc",
+        "bin/ptxas",
         "include/cuda.h",
         "lib64/stubs/libcuda.so",
         "nvvm/libdevice/libdevice.10.bc",
@@ -62,11 +63,20 @@ def test_shape(box):
     assert box.probe("get", "location", "--toolkit", tree / "bin/nvcc").stdout == f"{top}\n"
 
 
+def test_nvcc_sees_its_host_compiler_from_the_start(box):
+    """nvcc takes the version from the gcc on PATH, whichever one its profile later runs."""
+    nvcc = toolkit(box) / "bin/nvcc"
+    write(nvcc, f"{nvcc.read_text()}gcc\n", 0o755)
+    compiler = script(box.path / "my g++-9", "echo the ninth")
+    has(box.run(root(box, "--host-compiler", compiler) / "bin/nvcc").stdout, "the ninth")
+
+
 def test_takes_the_other_compiler(box):
     toolkit(box)
     other = box.toolkit("/other", "12.4.131")
     tree = root(box, "--compiler", other)
-    for name in "bin/nvcc", "bin/ptxas", "include/crt", "nvvm/libdevice/libdevice.10.bc":
+    assert "V12.4.131" in box.run(tree / "bin/nvcc").stdout
+    for name in "bin/ptxas", "include/crt", "nvvm/libdevice/libdevice.10.bc":
         assert (tree / name).resolve() == other / name
     assert box.probe("get", "compiler-version", "--toolkit", tree).stdout == "12.4.131\n"
     shutil.rmtree(other)
@@ -100,7 +110,7 @@ def test_prefix(box):
     assert root(box, "--prefix", "./linked/") == box.path / "linked"
     other = box.toolkit("/other", "13.0.88")
     root(box, "--prefix", "linked", "--toolkit", other)
-    assert (box.path / "empty/bin/nvcc").resolve() == other / "bin/nvcc"
+    assert "V13.0.88" in box.run("empty/bin/nvcc").stdout
     assert not (box.path / "empty/lib64/libcurand.so").exists()
     for env in {"HOME": ""}, {"XDG_CACHE_HOME": mine}:
         has(box.probe("root", env=env, status=1).stderr, "--prefix DIR")

@@ -1,9 +1,9 @@
-# The compatibility header, as C99 and as C++, with no warning allowed. The programs need a GPU.
+# The compatibility header, as C and as C++, with no warning allowed. The programs need a GPU.
 cmake_minimum_required(VERSION 3.18)
 project(compat LANGUAGES C CXX)
 
 find_package(CudaProbe REQUIRED COMPONENTS cudart cuda_driver)
-set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_STANDARD 11)
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Werror)
 
 foreach(half IN ITEMS runtime driver)

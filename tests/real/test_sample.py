@@ -1,9 +1,11 @@
 """The sample kernel library, and the script that compares its benchmarks."""
 
 import json
+import re
 import sys
+from pathlib import Path
 
-from support import SOURCE, has, write
+from support import CMAKE, SOURCE, Skipped, has, need, write
 
 COMPARE = (sys.executable, SOURCE / "scripts/compare-benchmarks")
 
@@ -43,3 +45,21 @@ def test_compare_names_a_bad_file(box):
         result = box.run(*COMPARE, good, bad, status=1)
         has(result.stderr, f"compare-benchmarks: {bad}:", reason)
         assert not result.stdout
+
+
+def test_builds_and_starts(box):
+    info = box.real_toolkit()
+    need("c++")
+    if tuple(map(int, info["version"].split(".")[:2])) < (11, 8):
+        raise Skipped("the sample needs CUDA 11.8")
+    if not {"cccl", "cudadevrt", "cudart_static"} <= set(info["components"]):
+        raise Skipped("the sample needs CCCL and the runtime's archives")
+    box.configure(SOURCE / "tests/sample", "-DSAMPLE_ARCHITECTURES=80-real", system=True)
+    box.build()
+    # With every GPU hidden, the outcome is the same on any machine.
+    ctest = Path(need(CMAKE)).with_name("ctest")
+    said = box.run(ctest, cwd=box.path / "build", env={"CUDA_VISIBLE_DEVICES": ""}).stdout
+    outcomes = dict(re.findall(r"#\d+: (\w+) \.+[ *]+(\w+)", said))
+    assert outcomes.pop("host") == "Passed", said
+    assert outcomes.pop("nvrtc_compile", "Passed") == "Passed", said
+    assert "scan" in outcomes and set(outcomes.values()) == {"Skipped"}, said

@@ -32,7 +32,11 @@ target_link_libraries(sample PUBLIC CUDA::toolkit PRIVATE CUDA::cccl)
 set_target_properties(sample PROPERTIES
   CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
 
-if(architectures MATCHES 90a)
+# `native` and `all` name sm_90, whose GPUs all run sm_90a too.
+if(architectures MATCHES "(^|;)90")
+  cuda_probe_select_architectures(hopper 90a-real FALLBACK 90-real)
+endif()
+if(hopper MATCHES 90a)
   add_library(sample-wgmma OBJECT src/gemm_wgmma.cu)
   target_include_directories(sample-wgmma PRIVATE include)
   set_target_properties(sample-wgmma PROPERTIES CUDA_ARCHITECTURES 90a-real)

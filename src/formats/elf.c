@@ -47,9 +47,11 @@ int elf_machine(const struct bytes *bytes)
         return !end || read_all(bytes, end - 1, &(char){0}, 1) ? header.e_machine : ELF_DAMAGED;
     }
     char magic[SARMAG] = {0};
-    if (!bytes->read(bytes, 0, magic, SARMAG) || memcmp(magic, ELFMAG, SELFMAG) == 0)
-        return ELF_DAMAGED;
-    return memcmp(magic, ARMAG, SARMAG) == 0 ? archive_machine(bytes) : ELF_OTHER;
+    size_t length = bytes->read(bytes, 0, magic, SARMAG);
+    if (memcmp(magic, ARMAG, length) == 0)
+        return archive_machine(bytes);
+    /* A linker script is text. A crash leaves zeros where a library was being written. */
+    return *magic == ELFMAG0 || memchr(magic, 0, length) ? ELF_DAMAGED : ELF_OTHER;
 }
 
 static const char *read_name(struct arena *arena, const struct bytes *bytes, uint64_t offset)
@@ -86,7 +88,8 @@ struct elf_facts elf_read(struct arena *arena, const struct bytes *bytes)
 
     uint64_t names = sections[header.e_shstrndx].sh_offset;
     for (const Elf64_Shdr *section = sections; section < sections + header.e_shnum; section++) {
-        if (section->sh_type == SHT_DYNAMIC && section->sh_link < header.e_shnum)
+        if (section->sh_type == SHT_DYNAMIC && section->sh_link < header.e_shnum &&
+            !facts.needed.count)
             read_dynamic(arena, bytes, section, sections[section->sh_link].sh_offset, &facts);
         if (section->sh_type == SHT_PROGBITS && !facts.rodata &&
             str_equal(read_name(arena, bytes, names + section->sh_name), ".rodata")) {

@@ -3,3 +3,5 @@ foreach(name IN ITEMS base formats)
   target_link_libraries(test_${name} PRIVATE core)
   add_test(NAME unit.${name} COMMAND test_${name})
 endforeach()
+
+add_subdirectory(../fuzz fuzz)

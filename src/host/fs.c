@@ -97,8 +97,11 @@ const char *fs_absolute(const struct host *host, const char *path)
         path = path_join(host->arena, home, path + 2);
     if (*path == '/')
         return path;
-    return path_join(host->arena, !host->root && getcwd(folder, sizeof folder) ? folder : "/",
-                     path);
+    if (host->root)
+        return path_join(host->arena, "/", path);
+    /* The current folder may have been removed. Nothing can be found or made under a device. */
+    return path_join(host->arena,
+                     getcwd(folder, sizeof folder) ? folder : "/dev/null/no-current-folder", path);
 }
 
 const char *fs_real(const struct host *host, const char *path)

@@ -51,7 +51,8 @@ static bool collect(char *buffer, int pipe, pid_t child, double deadline, siginf
     struct pollfd source = {.fd = pipe, .events = POLLIN};
     size_t length = 0;
     long pause = 20000; /* nanoseconds */
-    for (bool ended = false; length < READ_LIMIT && now() < deadline;) {
+    while (length < READ_LIMIT && now() < deadline) {
+        bool ended = has_ended(child, end);
         if (source.fd >= 0 && poll(&source, 1, ended ? 0 : 20) > 0) {
             ssize_t count = read(pipe, buffer + length, READ_LIMIT - length);
             if (count > 0)
@@ -60,7 +61,7 @@ static bool collect(char *buffer, int pipe, pid_t child, double deadline, siginf
                 source.fd = -1;
         } else if (ended) {
             return true;
-        } else if (!(ended = has_ended(child, end)) && source.fd < 0) {
+        } else if (source.fd < 0) {
             nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
             pause += pause < 20000000 ? pause / 2 : 0;
         }
@@ -100,6 +101,8 @@ struct output run_capture(struct host *host, const char *const *argv, int second
     bool ended = collect(host->buffer, ends[0], child, deadline, &end);
     close(ends[0]);
     kill(-child, SIGKILL);
+    if (!ended)
+        kill(child, SIGKILL); /* it may have left its group */
     while (waitpid(child, NULL, 0) < 0 && errno == EINTR) {
     }
 

@@ -9,6 +9,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #define DRAFT ".cuda-probe-draft"
@@ -17,6 +18,8 @@ enum { EXCHANGE = 2 }; /* RENAME_EXCHANGE, which musl does not define */
 
 static _Noreturn void fail(struct host *live, const char *path)
 {
+    if (errno == ENOMEM)
+        arena_exhausted(live->arena);
     arena_fail(live->arena, CUDAPROBE_WRITE_FAILED,
                "cannot write %s: %s\nMake it writable, or choose another folder with --prefix DIR.",
                path, strerror(errno));
@@ -80,8 +83,19 @@ static void close_lock(void *resource)
     close(*(int *)resource);
 }
 
+/* Anyone who can read a folder can lock it, so the wait has an end. */
+static bool take_lock(int folder)
+{
+    for (int tries = RUN_SECONDS * 100; flock(folder, LOCK_EX | LOCK_NB) != 0; tries--) {
+        if (errno != EWOULDBLOCK || !tries)
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    }
+    return true;
+}
+
 /* Writers take turns by locking the folder, so a draft that is already there is a dead writer's.
- * Where folders cannot be locked, as on NFS, each writer has a draft of its own. */
+ * Without the lock, as on NFS, each writer has a draft of its own. */
 static void open_draft(struct host *live, struct draft *draft, const char *folder)
 {
     if (!make_folders(live, folder, 0777))
@@ -90,7 +104,7 @@ static void open_draft(struct host *live, struct draft *draft, const char *folde
     if (draft->lock < 0)
         fail(live, folder);
     arena_hold(live->arena, &draft->guard, close_lock, &draft->lock);
-    bool locked = flock(draft->lock, LOCK_EX) == 0;
+    bool locked = take_lock(draft->lock);
     char *path = str_format(live->arena, "%s/" DRAFT "%s", folder, locked ? "" : "-XXXXXX");
     if (locked ? !remove_tree(path) || mkdir(path, 0700) != 0 : !mkdtemp(path))
         fail(live, folder);
@@ -120,8 +134,11 @@ void write_files(struct host *live, entry_list files)
             errno = EISDIR;
             fail(live, path);
         }
-        list_add(arena, &changed, current ? "" : fs_real(live, folder));
-        list_add_new(arena, &folders, current ? NULL : changed.items[i]);
+        const char *real = current ? "" : fs_real(live, folder);
+        if (!real)
+            fail(live, folder);
+        list_add(arena, &changed, real);
+        list_add_new(arena, &folders, current ? NULL : real);
     }
 
     list_sort(&folders); /* one order of locking for all writers */

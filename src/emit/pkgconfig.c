@@ -21,11 +21,18 @@ static const char *variable(struct module *module, const char *folder)
     return str_format(module->arena, "${dir%zu}", index + 1);
 }
 
+/* pkg-config prints these without a backslash, so a shell or Make would act on them. */
+static const char *for_flag(struct arena *arena, const char *text)
+{
+    quote_refuse(arena, text, "A pkg-config flag", NULL, STRINGS("$", "(", ")"));
+    return text;
+}
+
 static void add_flag(struct module *module, struct list *flags, const char *flag,
                      const char *folder)
 {
-    list_add_new(module->arena, flags,
-                 str_format(module->arena, "\"%s%s\"", flag, variable(module, folder)));
+    const char *value = variable(module, for_flag(module->arena, folder));
+    list_add_new(module->arena, flags, str_format(module->arena, "\"%s%s\"", flag, value));
 }
 
 static void visit(struct module *module, const char *name)
@@ -42,10 +49,8 @@ static const char *library_flag(struct arena *arena, const struct link *link)
 {
     /* -lname would miss a wheel's libname.so.12, and prefer libnvidia-ml.so to the archive. */
     const char *file = path_name(link->part->path);
-    bool plain =
-        str_ends(file, ".so") || (str_ends(file, ".a") && !str_after(file, "libnvidia-ml"));
-    if (!plain)
-        return str_format(arena, "-l:%s", file);
+    if (strstr(file, ".so.") || str_equal(file, "libnvidia-ml.a"))
+        return str_format(arena, "\"-l:%s\"", quote_pkgconfig(arena, for_flag(arena, file)));
     return str_format(arena, "-l%.*s", (int)(strrchr(file, '.') - file) - 3, file + 3);
 }
 

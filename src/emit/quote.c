@@ -4,7 +4,13 @@
 
 static const char *visible(struct arena *arena, const char *text)
 {
-    return str_replace(arena, str_replace(arena, text, "\n", "\\n"), "\r", "\\r");
+    struct text out = text_new(arena);
+    for (; *text; text++)
+        if (*text >= '\t' && *text <= '\r')
+            text_format(&out, "\\%c", "tnvfr"[*text - '\t']);
+        else
+            text_add_bytes(&out, text, 1);
+    return out.data;
 }
 
 void quote_refuse(struct arena *arena, const char *text, const char *format, const char *advice,
@@ -28,10 +34,22 @@ static const char *escape(struct arena *arena, const char *text, const char *spe
     return out.data;
 }
 
+/* CMake copies paths unescaped into build rules, -Wl,-rpath, shell commands, where cuda[1] means
+ * cuda1, and scripts of its own, where a quote ends the string and $NAME{ starts a variable. */
+static void refuse_in_build_files(struct arena *arena, const char *path)
+{
+    const char *dollar = strchr(path, '$');
+    quote_refuse(arena, path, "CMake", NULL,
+                 STRINGS("\t", "\v", "\f", "|", ":", ",", "[", "?", "\"",
+                         dollar && strchr(dollar, '{') ? "$" : NULL));
+}
+
 static const char *cmake_element(struct arena *arena, const char *text)
 {
     /* CMake turns backslashes in paths into slashes, and reads $< and $( later on. */
     quote_refuse(arena, text, "CMake", NULL, STRINGS(";", "\\", "\n", "\r", "$<", "$("));
+    if (*text == '/')
+        refuse_in_build_files(arena, text);
     int depth = 0;
     for (const char *at = text; *at && depth >= 0; at++)
         depth += (*at == '[') - (*at == ']');
@@ -57,11 +75,10 @@ const char *quote_pkgconfig(struct arena *arena, const char *text)
 {
     if (!text)
         return "";
-    /* pkgconf prints $ ( ) and tabs in flags unescaped, where a shell or Make would act on them. */
-    quote_refuse(arena, text, "pkg-config", NULL,
-                 STRINGS("\n", "\r", "\t", "\v", "\f", "\"", "\\", "$", "(", ")"));
-    if (str_ends(text, " "))
-        quote_refuse(arena, text, "The end of a pkg-config variable", NULL, STRINGS(" "));
+    quote_refuse(arena, text, "pkg-config", NULL, STRINGS("\n", "\r", "\"", "\\", "${", "$$"));
+    EACH_IN (blank, STRINGS(" ", "\t", "\v", "\f"))
+        if (str_ends(text, blank))
+            quote_refuse(arena, text, "The end of a pkg-config variable", NULL, STRINGS(blank));
     return escape(arena, text, "#");
 }
 
@@ -117,7 +134,8 @@ const char *quote_line(struct arena *arena, const char *text)
 
 const char *quote_run_path(struct arena *arena, const char *folder)
 {
+    /* The loader has variables such as $LIB, and CMake 3 doubles a $ in a link option. */
     quote_refuse(arena, folder, "A run path", "Move it to a plainer path, or use --no-rpath.",
-                 STRINGS(",", ":", "$ORIGIN", "$LIB", "$PLATFORM", "${"));
+                 STRINGS(",", ":", "$"));
     return folder;
 }

@@ -197,3 +197,58 @@ def test_cmake_package_names_what_it_refuses(box):
         shutil.rmtree(box.path / "build", ignore_errors=True)
         said = box.configure(project, env={"CUDAToolkit_ROOT": top}, status=1)
         has(said, f"cannot carry the '{sequence}' in", top)
+
+
+def check_shell(box, shell, code):
+    """`code` takes in the settings of the command in its arguments, and prints the environment."""
+
+    def settings(*arguments, **options):
+        command = PROBE, "--no-system", "env", *arguments
+        said = output(box, *shell, code, *command, **options)
+        return dict(entry.split("=", 1) for entry in said.split("\0")[:-1])
+
+    # What the user had set comes back after our own part, whatever it holds.
+    top = box.toolkit("/t", "12.6.85", nvcc=False)
+    theirs = "".join(names(40))
+    got = settings("--toolkit", top, env={"LDFLAGS": theirs})
+    assert got["LDFLAGS"] == f"-Wl,-rpath,{top}/lib64 {theirs}"
+
+    chance = random.Random(SEED)
+    pieces = [piece for piece in CHARACTERS + PHRASES if not set(piece) & set("\n:$")]
+    chance.shuffle(pieces)
+    for there in moved(box, top, [f"a{''.join(pieces[start::4])}b" for start in range(4)]):
+        got = settings("--toolkit", there)
+        assert got["LD_RUN_PATH"] == f"{there}/lib64"
+        assert os.path.samefile(f"{got['CUDA_HOME']}/include/cuda.h", there / "include/cuda.h")
+
+
+def test_env_in_sh(box):
+    check_shell(box, ["sh", "-c"], 'eval "$("$0" "$@")" && exec env -0')
+
+
+def test_env_in_fish(box):
+    box.env["LC_ALL"] = "C.UTF-8"  # in the C locale, fish recodes the variables that it inherits
+    check_shell(box, [need("fish"), "-N", "-c"], "$argv --shell fish | source; and exec env -0")
+
+
+def test_env_flags_are_exact_or_left_out(box):
+    """Make gives LDFLAGS to a shell."""
+    for top in moved(box, box.toolkit("/t", "12.6.85", nvcc=False), names(10)):
+        if "\n" in top.name:
+            refuses(box, top, ["\n"], "env", "--toolkit", top)
+            continue
+        code = 'eval "set -- $LDFLAGS" && printf "%s|" "$@"'
+        result = box.probe("exec", "--toolkit", top, "--", "sh", "-c", code)
+        if result.stdout != f"-Wl,-rpath,{top}/lib64|":
+            assert result.stdout == "|"
+            has(result.stderr, "programs may not find", "cannot carry")
+
+
+def test_root_calls_the_host_compiler(box):
+    top = box.toolkit("/cuda", "12.6.85")
+    compiler = script(box.path / "cc/g++-12", 'printf %s "$0"')
+    pieces = [piece for piece in CHARACTERS + PHRASES if "\n" not in piece]
+    for folder in moved(box, compiler.parent, ["".join(pieces[start::2]) for start in range(2)]):
+        path = folder / compiler.name
+        box.probe("root", "--prefix", "classic", "--toolkit", top, "--host-compiler", path)
+        assert output(box, box.path / "classic/libexec/g++") == str(path)

@@ -197,6 +197,9 @@ def test_cmake_package_names_what_it_refuses(box):
         shutil.rmtree(box.path / "build", ignore_errors=True)
         said = box.configure(project, env={"CUDAToolkit_ROOT": top}, status=1)
         has(said, f"cannot carry the '{sequence}' in", top)
+        if sequence != ";":  # in a CMake variable, that makes a list of two paths
+            said = box.configure(project, f"-DCUDAToolkit_ROOT={top}", status=1)
+            has(said, f"cannot carry the '{sequence}' in", top)
 
 
 def check_shell(box, shell, code):
@@ -211,7 +214,7 @@ def check_shell(box, shell, code):
     top = box.toolkit("/t", "12.6.85", nvcc=False)
     theirs = "".join(names(40))
     got = settings("--toolkit", top, env={"LDFLAGS": theirs})
-    assert got["LDFLAGS"] == f"-Wl,-rpath,{top}/lib64 {theirs}"
+    assert got["LDFLAGS"] == f"-Xlinker -rpath={top}/lib64 {theirs}"
 
     chance = random.Random(SEED)
     pieces = [piece for piece in CHARACTERS + PHRASES if not set(piece) & set("\n:$")]
@@ -239,7 +242,7 @@ def test_env_flags_are_exact_or_left_out(box):
             continue
         code = 'eval "set -- $LDFLAGS" && printf "%s|" "$@"'
         result = box.probe("exec", "--toolkit", top, "--", "sh", "-c", code)
-        if result.stdout != f"-Wl,-rpath,{top}/lib64|":
+        if result.stdout != f"-Xlinker|-rpath={top}/lib64|":
             assert result.stdout == "|"
             has(result.stderr, "programs may not find", "cannot carry")
 
@@ -252,3 +255,13 @@ def test_root_calls_the_host_compiler(box):
         path = folder / compiler.name
         box.probe("root", "--prefix", "classic", "--toolkit", top, "--host-compiler", path)
         assert output(box, box.path / "classic/libexec/g++") == str(path)
+
+
+def test_nvcc_is_not_called_by_a_path_that_it_would_run(box):
+    """It pastes its own folder into shell commands, so builds get it through a classic root."""
+    top = box.toolkit("/t", "12.6.85")
+    for there in moved(box, top, names(0, ["`>RAN`", "'", "&", " ", "é"])):
+        box.probe("generate", "--prefix", "out", "--toolkit", there)
+        home = there if "é" in there.name else box.path / "out/share/cuda-probe/root"
+        text = (box.path / "out/lib/pkgconfig/cuda-probe.pc").read_text("utf-8")
+        assert f"\nnvcc={home}/bin/nvcc\n" in text

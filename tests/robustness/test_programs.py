@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import signal
 import sys
 import time
@@ -107,6 +108,25 @@ def test_wrappers_in_a_circle(box):
     (top / "bin/nvcc.profile").unlink()
     script(box.root / "other/nvcc", f'exec {top}/bin/nvcc "$@"')
     has(why_not(box, top), "no nvcc")
+
+
+def test_wrapper_is_asked_once(box):
+    """Or one that hangs would cost its five seconds for each road that leads to it."""
+    top = with_nvcc(box, "echo >> asked; exec yes")
+    (top / "bin/nvcc.profile").unlink()
+    box.env["NVHPC_ROOT"] = str(top / "bin")
+    has(why_not(box, top), "printed more than")
+    assert (box.path / "asked").read_text() == "\n"
+
+
+def test_root_whose_compiler_broke(box):
+    compiler = box.toolkit("/compiler", "13.0.88")
+    top = box.toolkit("/cuda", "13.0.88", nvcc=False)
+    probe(box, "root", "--prefix", "classic", "--toolkit", top, "--compiler", compiler)
+    script(compiler / "bin/nvcc", "kill -SEGV $$")
+    has(why_not(box, box.path / "classic"), "signal 11")
+    shutil.rmtree(compiler)
+    has(why_not(box, box.path / "classic"), compiler, "is gone")
 
 
 def test_host_compiler_prints_without_end(box):

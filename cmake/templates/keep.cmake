@@ -7,7 +7,7 @@ function(_cuda_probe_nvcc_version nvcc out)
     set(${out} "${_CudaProbe_NVCC_VERSION}" PARENT_SCOPE)
     return()
   endif()
-  execute_process(COMMAND ${nvcc} --version INPUT_FILE /dev/null TIMEOUT 5
+  execute_process(COMMAND ${nvcc} --version COMMAND head -c 4096 INPUT_FILE /dev/null TIMEOUT 5
     OUTPUT_VARIABLE banner ERROR_QUIET)
   string(REGEX MATCH "release [0-9.]+, V([0-9.]+)" banner "${banner}")
   set(${out} "${CMAKE_MATCH_1}" PARENT_SCOPE)

@@ -195,11 +195,11 @@ def wheels_in_conda(view: View) -> Expected:
     return wheels_user(view, "/opt/conda")
 
 
-@layout("wheels-12-other-compiler")
+@layout("conda-other-compiler")
 def other_compiler(view: View) -> Expected:
     nvidia(view)
     view.export(CUDA_PROBE_COMPILER="/usr/local/cuda")
-    return replace(wheels_12(view), nvcc="12.6.85")
+    return replace(conda_runtime(view), nvcc="12.6.85")
 
 
 def register_nix(name: str, era: str, release: str, *extras: str) -> None:

@@ -80,9 +80,12 @@ const char *nvcc_locate(struct host *host, const char *path, const char **proble
 
 const char *nvcc_binary(struct host *host, const char *nvcc)
 {
-    /* Nix renames the program that it wraps, and so does a classic root. */
+    /* Where Nix and a classic root keep the program that they wrap. */
     const char *real = fs_real(host, nvcc);
-    const char *wrapped =
-        real ? fs_program(host, path_parent(host->arena, real), ".nvcc-wrapped") : NULL;
-    return wrapped ? fs_real(host, wrapped) : real;
+    EACH_IN (name, STRINGS(".nvcc-wrapped", "../libexec/nvcc")) {
+        const char *wrapped = fs_program(host, real ? path_parent(host->arena, real) : NULL, name);
+        if (wrapped)
+            return fs_real(host, wrapped);
+    }
+    return real;
 }

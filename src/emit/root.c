@@ -56,11 +56,12 @@ static void add_compiler(struct tree *tree, const struct plan *plan, const char 
         extra = str_format(
             arena, "%sSYSTEM_INCLUDES += \"-isystem\" \"$(TOP)/%s/include/cccl\" $(_SPACE_)\n",
             extra, target);
-    add(tree, "bin", "nvcc.profile",
+    add(tree, "libexec", "nvcc.profile",
         text_fill(arena, template_profile,
                   STRINGS("NOTICE", GENERATED_NOTICE, "TARGET", target, "EXTRA", extra)),
         ENTRY_FILE);
-    add(tree, "bin", ".nvcc-wrapped", plan->nvcc_binary, ENTRY_LINK);
+    add(tree, "bin", "nvcc.profile", "../libexec/nvcc.profile", ENTRY_LINK);
+    add(tree, "libexec", "nvcc", plan->nvcc_binary, ENTRY_LINK); /* CMake knows it by this name */
 
     /* As CMake does, so that -Wl flags from LDFLAGS or pkg-config get through. */
     const char *flags =
@@ -69,7 +70,8 @@ static void add_compiler(struct tree *tree, const struct plan *plan, const char 
         text_fill(arena, template_nvcc,
                   STRINGS("NOTICE", GENERATED_NOTICE, "ROOT", plan->root, "FLAGS", flags)),
         ENTRY_SCRIPT);
-    add_link(tree, "bin", path_join(arena, path_parent(arena, plan->nvcc_binary), "crt"));
+    EACH_IN (folder, STRINGS("bin", "libexec"))
+        add_link(tree, folder, path_join(arena, path_parent(arena, plan->nvcc_binary), "crt"));
 
     /* Outside bin, or they would take over every compile. Links would mislead ccache. */
     if (plan->host_compiler)

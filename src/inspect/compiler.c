@@ -136,8 +136,8 @@ bool compiler_needs_root(struct toolkit *toolkit)
     if (toolkit->compiler->place != place || !fs_file(host, bin, "nvcc.profile") ||
         strpbrk(nvcc, UNSAFE_FOR_NVCC))
         return true;
-    if (str_equal(place->location, "/usr"))
-        return false;
+    if (str_equal(place->location, "/usr")) /* CMake insists on that line */
+        return !strstr(fs_text(host, fs_file(host, bin, "nvcc.profile")), "LIBRARIES");
 
     /* Where the stock profile looks. */
     const char *base = NULL, *headers = path_parent(arena, toolkit->header);

@@ -359,6 +359,7 @@ def cross(view: View, top: str) -> Expected:
         view.put(arm / name, target)
     for name in "libcudart.so.13", "libcurand.so.10":
         view.link(f"{target}/lib/{name.rsplit('.', 1)[0]}", name)
+    view.put(Material("13.0").target / "include/fatbinary_section.h", f"{target}/include")
     view.cross = True
     view.options += ["--target", "aarch64"]
     view.cmake_options += ["-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64"]

@@ -71,8 +71,10 @@ static bool follow_links(struct host *host, struct closure *closure, const char 
         merged = merged || fs_link_target(host, path_join(arena, package, sample));
     if (!merged)
         return false;
+    /* Its folders are real ones, so packages that bring only folders need a look inside. */
     EACH_IN (pattern,
-             STRINGS("bin", "bin/*", "include/*", "lib/libcu*", "lib/libn[pv]*", "lib/stubs/*"))
+             STRINGS("bin", "bin/*", "include/*", "include/cuda/std/version", "include/crt/*",
+                     "include/nvtx3/*", "lib/libcu*", "lib/libn[pv]*", "lib/stubs/*"))
         EACH (path, fs_glob(host, package, pattern))
             add_package(host, closure, package_of(host, fs_link_target(host, path)), depth + 1);
     return true;

@@ -15,14 +15,14 @@ endfunction()
 
 # A moved link leads to older files, which no timestamp shows. A glob is repeated at every build.
 function(_cuda_probe_watch_link nvcc)
-  set(top "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}")
-  if(NOT top)
-    get_filename_component(top "${nvcc}/../.." ABSOLUTE)
-  endif()
-  get_filename_component(real "${top}" REALPATH)
-  if(NOT real STREQUAL top)
-    file(GLOB runtimes CONFIGURE_DEPENDS "${top}/lib64/libcudart.so.*")
-  endif()
+  # The link may be on the way to nvcc, or in a script that stands for it.
+  get_filename_component(above "${nvcc}/../.." ABSOLUTE)
+  foreach(top IN LISTS above CMAKE_CUDA_COMPILER_TOOLKIT_ROOT)
+    get_filename_component(real "${top}" REALPATH)
+    if(NOT real STREQUAL top)
+      file(GLOB runtimes CONFIGURE_DEPENDS "${top}/lib64/libcudart.so.*")
+    endif()
+  endforeach()
 endfunction()
 
 function(_cuda_probe_check_build out)

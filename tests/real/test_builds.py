@@ -4,7 +4,7 @@ import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from support import CONSUMERS, PROBE, Skipped, cmake_version, need, write
+from support import CONSUMERS, PROBE, Skipped, cmake_version, has, link, need, write
 
 
 def check_report(box, info, program, nvcc=False):
@@ -59,6 +59,20 @@ def test_cuda_through_the_toolchain_file(box):
     build_cuda(
         box, info, toolchain, "-DLANGUAGE_FIRST=ON", "-DPACKAGE=CUDAToolkit", installed=False
     )
+
+
+def test_enabled_language_notices_a_moved_link(box):
+    box.real_toolkit()
+    need("c++")
+    box.run(PROBE, "root", "--prefix", "old")
+    default = link(box.path / "cuda", "old")
+    box.env = {**box.env, "CUDA_HOME": "", "PATH": f"{default}/bin:{box.env['PATH']}"}
+    project = box.project("find_package(CudaProbe REQUIRED)", "CUDA")
+    box.configure(project, "-DCMAKE_CUDA_ARCHITECTURES=75", system=True)
+    newer = box.toolkit("/new", "99.1.1")
+    box.build()
+    link(default, newer)
+    has(box.build(status=2), "is 99.1.1", "To start afresh")
 
 
 def test_host_code_finds_cccl(box):

@@ -2,7 +2,10 @@
 
 include(CMakePackageConfigHelpers)
 
-set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/CudaProbe")
+option(CUDA_PROBE_INSTALL_REFRESH "Install update-cuda-probe, for a system package's triggers to run" OFF)
+
+# A project with no language enabled searches neither lib64 nor a multiarch folder.
+set(package_dir "${CMAKE_INSTALL_DATADIR}/cmake/CudaProbe")
 set(package_files cmake/package/search.cmake cmake/templates/request.cmake)
 
 function(configure_package folder program_from_package)
@@ -62,6 +65,23 @@ install(FILES cmake/package/libcudaprobeConfig.cmake "${PROJECT_BINARY_DIR}/libc
 
 configure_file(docs/cuda-probe.1.in cuda-probe.1 @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/cuda-probe.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+
+install(FILES packaging/completions/cuda-probe.bash RENAME cuda-probe
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+install(FILES packaging/completions/cuda-probe.fish DESTINATION "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
+set(CUDA_PROBE_INSTALL_ZSHDIR "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" CACHE STRING "Where zsh completions go")
+install(FILES packaging/completions/cuda-probe.zsh RENAME _cuda-probe DESTINATION "${CUDA_PROBE_INSTALL_ZSHDIR}")
+
+if(CUDA_PROBE_INSTALL_REFRESH)
+  # The script has these between single quotes.
+  string(REPLACE "'" "'\\''" refresh_program "${CMAKE_INSTALL_FULL_BINDIR}/cuda-probe")
+  string(REPLACE "'" "'\\''" refresh_links "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")
+  configure_file(packaging/refresh/update-cuda-probe.bash update-cuda-probe @ONLY)
+  configure_file(packaging/refresh/update-cuda-probe.8.in update-cuda-probe.8 @ONLY)
+  install(PROGRAMS "${PROJECT_BINARY_DIR}/update-cuda-probe" TYPE SBIN)
+  install(FILES "${PROJECT_BINARY_DIR}/update-cuda-probe.8" DESTINATION "${CMAKE_INSTALL_MANDIR}/man8")
+  install(FILES packaging/refresh/cuda-probe.conf DESTINATION /etc)
+endif()
 
 if(CUDA_PROBE_INSTALL_TOOLKIT_PC AND NOT CMAKE_CROSSCOMPILING)
   configure_file(cmake/build/install-toolkit-pc.cmake.in install-toolkit-pc.cmake @ONLY)

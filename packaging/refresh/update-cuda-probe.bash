@@ -38,8 +38,10 @@ link_modules() {
 }
 
 remove() {
+    for link in "$links"/cuda-probe*.pc; do
+        if is_ours "$link"; then rm "$link"; fi
+    done
     rm -rf "$state"
-    unlink_missing
 }
 
 refresh() {

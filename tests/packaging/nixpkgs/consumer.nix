@@ -1,0 +1,31 @@
+# A derivation that uses CudaProbe, on a replica of a CUDA toolkit that is split into outputs.
+{ probe, toolkit ? null, command ? "", attributes ? { } }:
+let
+  inherit (import ./. { }) stdenv;
+  piece =
+    name: files:
+    stdenv.mkDerivation {
+      inherit name;
+      buildCommand = ''
+        mkdir -p $out/nix-support $out/lib
+        touch $out/nix-support/include-in-cudatoolkit-root
+        cd ${toolkit}
+        ${files}
+      '';
+    };
+  cuda = {
+    nvcc = piece "cuda_nvcc-12.6.85" "cp -R --parents bin nvvm include/crt $out";
+    dev = piece "cuda_cudart-12.6.77-dev" "cp --parents include/*.h $out";
+    lib = piece "cuda_cudart-12.6.77-lib" "cp -P lib64/libcudart.so* $out/lib";
+  };
+in
+stdenv.mkDerivation (
+  {
+    name = "consumer";
+    nativeBuildInputs = [ (builtins.storePath probe) ] ++ (if toolkit == null then [ ] else [ cuda.nvcc ]);
+    buildInputs = if toolkit == null then [ ] else [ cuda.dev cuda.lib ];
+    shellHook = "export greeting=hello";
+    buildCommand = "${command}\ntouch $out";
+  }
+  // attributes
+)

@@ -17,4 +17,5 @@ for release in 12.6 13.0; do
 done
 
 root_without_cuda
+inside ln -sf /proc/self/mounts /etc/mtab
 scenario lifecycle arch

@@ -23,5 +23,5 @@ activated() {
         bash tests/packaging/inside/conda.sh "$work/micromamba" "$prefix" "$1"
 }
 activated without-cuda
-"$work/micromamba" install -y -p "$prefix" -c conda-forge cuda-version=12.6 cuda-cudart-dev cuda-crt
+"$work/micromamba" install -y -p "$prefix" -c conda-forge cuda-version=12.6 cuda-cudart-dev cuda-crt-dev_linux-64
 activated with-cuda

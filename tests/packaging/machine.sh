@@ -79,5 +79,5 @@ stage_toolkit() {
 check_payload() {
     test -x "$1/usr/bin/cuda-probe"
     matches "$(find "$1" -name 'cuda-probe*.pc' -o -name 'libcudart*' -o -name 'cuda.h')" ''
-    not grep -rlaF -e "$source_dir" -e "$work" -e /tmp/tmp. "$1"
+    not grep -rlaF -e "$source_dir" -e "$work" -e "${TMPDIR:-/tmp}/tmp." "$1"
 }

@@ -12,6 +12,7 @@ git ls-files -z --cached --others --exclude-standard |
 
 # Nix gets a store of its own, no network, and another toolkit in /usr/local that must not be used.
 bwrap --unshare-net --clearenv --setenv PATH /usr/bin --setenv HOME /tmp --dev /dev --proc /proc \
+    --setenv CMAKE_BUILD_PARALLEL_LEVEL "$CMAKE_BUILD_PARALLEL_LEVEL" \
     --ro-bind /usr /usr --ro-bind /etc /etc --symlink usr/bin /bin --symlink usr/lib /lib \
     --symlink usr/lib64 /lib64 --bind "$work/nix-tmp" /tmp --bind "$work/nix-store" /nix \
     --ro-bind "$work/nix-local" /usr/local --ro-bind "$work/nix-toolkit" /toolkit \

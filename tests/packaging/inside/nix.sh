@@ -13,7 +13,7 @@ export NIX_BUILD_SHELL=/bin/bash NIX_CONFIG='
     substituters ='
 nixpkgs=$source_dir/tests/packaging/nixpkgs
 
-nix build --print-build-logs --no-write-lock-file --override-input nixpkgs "path:$nixpkgs" "path:$source_dir"
+nix build --cores "$CMAKE_BUILD_PARALLEL_LEVEL" --print-build-logs --no-write-lock-file --override-input nixpkgs "path:$nixpkgs" "path:$source_dir"
 probe=$(readlink result)
 matches "$probe" "/nix/store/*-cuda-probe-$(<"$source_dir/VERSION")"
 matches "$(find "$probe" -name 'cuda-probe*.pc')" ''
@@ -28,7 +28,7 @@ with_cuda=("${consumer[@]}" --argstr toolkit /toolkit)
 check=". $source_dir/tests/packaging/check.sh"
 uses_inputs="$check; builds 12.6 '/nix/store/*-cuda_cudart-12.6.77-lib'"
 
-# CMake would find the package through PATH too, which nixpkgs' CMake does not search.
+# Off PATH, so that only the hook can lead CMake to the package.
 nix-build "$nixpkgs/consumer.nix" "${with_cuda[@]}" --argstr command "PATH=\${PATH/'$probe'/}; $uses_inputs"
 ok "nix: a derivation builds a running program from its inputs"
 

@@ -17,6 +17,7 @@ let
         inherit system;
         name = "${attrs.pname}-${attrs.version}";
         stdenv = ./stdenv;
+        outputs = [ "out" ];
         builder = "/bin/bash";
         args = [ "-e" ./stdenv/builder.sh ];
       }

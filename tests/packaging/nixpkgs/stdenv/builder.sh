@@ -17,7 +17,7 @@ cmake -S source -B build -DCMAKE_INSTALL_PREFIX="$out" -DCMAKE_INSTALL_BINDIR="$
     -DCMAKE_INSTALL_LIBDIR="$out/lib" -DCMAKE_INSTALL_INCLUDEDIR="$out/include" \
     -DCMAKE_INSTALL_MANDIR="$out/share/man" -DBUILD_TESTING="${doCheck:-0}" $cmakeFlags
 cd build || exit
-make
+make -j "$NIX_BUILD_CORES"
 [[ -z $doCheck ]] || eval "$checkPhase"
 make install
 mkdir "$out/nix-support"

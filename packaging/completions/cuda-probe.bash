@@ -15,9 +15,7 @@ _cuda_probe() {
     for ((i = 1; i < cword; i++)); do
         if [[ ${words[i]} == -- && $command == exec ]]; then
             # _command_offset counts the words as readline splits them, at "=" too.
-            for ((i = 1; i < COMP_CWORD; i++)); do
-                [[ ${COMP_WORDS[i]} != -- ]] || break
-            done
+            while [[ ${COMP_WORDS[i]} != -- ]]; do ((i++)); done
             _command_offset $((i + 1))
             return
         elif [[ " $valued " == *[[:space:]]"${words[i]}"[[:space:]]* ]]; then
@@ -49,7 +47,7 @@ _cuda_probe() {
             root) own='--prefix' ;;
             env) own='--prefix --shell --json' ;;
             exec) own='--prefix --each' ;;
-            doctor) own='--compile --json' ;;
+            doctor) own='--compile --json --prefix' ;;
             architectures) own='--fallback' ;;
             esac
             _cuda_probe_offer "$own" --toolkit --require --components --compiler --host-compiler \

@@ -32,7 +32,7 @@ complete -c cuda-probe -n "$after architectures; and not $after get" -a 'native 
 complete -c cuda-probe -n "$after exec" -a '(__cuda_probe_complete_command)'
 
 complete -c cuda-probe -n "$first; or $after info list env doctor devices" -l json -d 'Print JSON'
-complete -c cuda-probe -n "$after generate root env exec" -l prefix -xa $folder -d 'Where to write'
+complete -c cuda-probe -n "$after generate root env exec doctor" -l prefix -xa $folder -d 'Where to write'
 complete -c cuda-probe -n "$after generate" -l format -xa 'pkgconfig cmake' -d 'What to write'
 complete -c cuda-probe -n "$after generate" -l pkgconfigdir -xa $folder -d 'Where .pc files go'
 complete -c cuda-probe -n "$after generate" -l cmakedir -xa $folder -d 'Where CMake modules go'

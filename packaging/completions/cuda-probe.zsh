@@ -57,7 +57,7 @@ generate)
 root) own=($prefix) ;;
 env) own=($prefix $json '--shell=[syntax to print]:shell:(sh fish)') ;;
 exec) own=($prefix '--each[once for every toolkit]' '*::: :_normal') ;;
-doctor) own=($json '--compile[add a trial build]') ;;
+doctor) own=($prefix $json '--compile[add a trial build]') ;;
 architectures) own=('--fallback=[what to use without a GPU]:list' '*:wish:(native all all-major)') ;;
 esac
 _arguments -S $common $own

@@ -37,6 +37,6 @@ said=$(fish --no-config -c '
     $argv[1] shell activate --shell fish $argv[2] | source
     pkg-config --modversion cuda-probe
     $argv[1] shell deactivate --shell fish | source
-    echo $PKG_CONFIG_PATH' "$mamba" "$prefix")
+    printenv PKG_CONFIG_PATH' "$mamba" "$prefix")
 matches "$said" $'12.6*\n/later:/first'
 ok "conda: the same in fish"

@@ -32,7 +32,7 @@ library_works
 ok "$1: installs without CUDA, and the library works"
 
 add "cuda-12$suffix"
-builds 12.6 $top12
+builds 12.6 "$top12"
 pkg-config --exists cuda-probe-cudart_static
 ok "$1: a toolkit installed afterwards builds a running program"
 
@@ -43,7 +43,7 @@ ok "$1: reinstalling CudaProbe keeps the modules"
 # Arch has one package for every version.
 add "cuda-13$suffix"
 if [[ $1 == arch ]]; then last=cuda; else last=cuda-13 && drop cuda-12; fi
-builds 13.0 $top13
+builds 13.0 "$top13"
 matches "$(find /usr/lib* /var/lib/cuda-probe -name 'cuda-probe-cudart_static.pc')" ''
 ok "$1: swapping 12 for 13 updates the modules"
 
@@ -55,7 +55,7 @@ drop "${names[@]}"
 no_trace
 add "cuda-13$suffix"
 add "${ours[@]}"
-builds 13.0 $top13
+builds 13.0 "$top13"
 ok "$1: a toolkit installed beforehand builds a running program"
 
 drop "${names[@]}"

@@ -23,5 +23,9 @@ activated() {
         bash tests/packaging/inside/conda.sh "$work/micromamba" "$prefix" "$1"
 }
 activated without-cuda
+stage_toolkit 13 "$work/conda-local/cuda"
+mount --bind "$work/conda-local" /usr/local
+activated with-system-cuda
+umount /usr/local
 "$work/micromamba" install -y -p "$prefix" -c conda-forge cuda-version=12.6 cuda-cudart-dev cuda-crt-dev_linux-64
 activated with-cuda

@@ -32,9 +32,8 @@ END
         --define '_build_id_links none' "$work/cuda.spec"
 done
 
-# An RPM distribution's loader, pkg-config and CMake search lib64. Debian's have to be led there.
+# An RPM distribution's pkg-config and CMake search lib64. Debian's have to be led there.
 root_without_cuda
 inside mkdir -p /usr/lib64/{pkgconfig,cmake}
 inside ln -s /usr/lib64/{pkgconfig,cmake} /usr/local/lib
-inside ln -s /usr/lib64/libcudaprobe.so.1 /usr/lib/
 scenario lifecycle rpm

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Activates an environment as its user would. Usage: conda.sh MICROMAMBA PREFIX with[out]-cuda
+# Activates an environment as its user would. Usage: conda.sh MICROMAMBA PREFIX CASE
 # shellcheck source=tests/packaging/check.sh
 . "$(dirname "$0")/../check.sh"
 mamba=$1 prefix=$2
@@ -16,6 +16,17 @@ if [[ $3 == without-cuda ]]; then
     not pkg-config --exists cuda-probe
     PKG_CONFIG_PATH=$prefix/lib/pkgconfig library_works
     ok "conda: activation is silent without CUDA, and the library works"
+    exit
+fi
+
+if [[ $3 == with-system-cuda ]]; then
+    activate
+    matches "$(pkg-config --modversion cuda-probe)" '13.0*'
+    deactivate
+    export CONDA_BUILD=1
+    activate
+    not pkg-config --exists cuda-probe
+    ok "conda: an environment without CUDA gets the system's, but a recipe does not"
     exit
 fi
 

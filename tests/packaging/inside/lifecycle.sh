@@ -13,7 +13,7 @@ deb)
     top12=/usr/local/cuda-12.6 top13=/usr/local/cuda-13.0
     ;;
 rpm)
-    add() { rpm --upgrade --replacepkgs --nodeps "$@"; }
+    add() { rpm --upgrade --replacepkgs --nodeps "$@" && ldconfig /usr/lib64; }
     drop() { rpm --erase --nodeps "$@"; }
     ours=(rpm/*."$(uname -m)".rpm) names=(cuda-probe libcudaprobe-devel libcudaprobe) suffix=.rpm
     top12=/usr/local/cuda-12.6 top13=/usr/local/cuda-13.0

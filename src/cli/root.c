@@ -30,10 +30,7 @@ static setting_list settings_for(struct run *run, struct toolkit *toolkit)
 {
     struct host *live = &run->search.live;
     struct plan plan = make_root(run, toolkit);
-    const char *prefix = process_prefix(live), *package = NULL;
-    EACH_IN (pattern, STRINGS("lib*/cmake/CudaProbe", "lib/*-linux-*/cmake/CudaProbe"))
-        EACH (folder, fs_glob(live, prefix, pattern))
-            package = package ? package : folder;
+    const char *package = fs_folder(live, process_prefix(live), "share/cmake/CudaProbe");
 
     /* The settings cannot overrule these. */
     doctor_check_headers(toolkit, &toolkit->findings, true);

@@ -65,7 +65,7 @@ static void add_compiler(struct tree *tree, const struct plan *plan, const char 
 
     /* As CMake does, so that -Wl flags from LDFLAGS or pkg-config get through. */
     const char *flags =
-        plan->toolkit->compiler->version.part[0] >= 11 ? "--forward-unknown-to-host-compiler " : "";
+        plan->toolkit->compiler->version.part[0] >= 11 ? "--forward-unknown-to-host-compiler" : "";
     add(tree, "bin", "nvcc",
         text_fill(arena, template_nvcc,
                   STRINGS("NOTICE", GENERATED_NOTICE, "ROOT", plan->root, "FLAGS", flags)),

@@ -253,8 +253,8 @@ class Capture:
                 ]:
                     if LIBRARY.match(path.name):
                         self.add(path)
-        for folder in prefix, *list(prefix.parents)[:2]:
-            self.add_matches(folder, MARKERS)
+        for above in prefix, *list(prefix.parents)[:2]:
+            self.add_matches(above, MARKERS)
 
     def sorted_entries(self) -> list[Entry]:
         parents = {str(parent) for path in self.entries for parent in Path(path).parents}

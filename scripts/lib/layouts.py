@@ -67,11 +67,15 @@ def debian_decoy(view: View) -> Expected:
     return distro(view, "12.4.131")
 
 
-@layout("nvidia")
-def nvidia(view: View, release: str = "12.6") -> Expected:
+def put_nvidia(view: View, release: str) -> Expected:
     view.link("/usr/local/cuda", "/etc/alternatives/cuda")
     view.link("/etc/alternatives/cuda", f"/usr/local/cuda-{release}")
     return Material(release).put_classic(view, f"/usr/local/cuda-{release}")
+
+
+@layout("nvidia")
+def nvidia(view: View) -> Expected:
+    return put_nvidia(view, "12.6")
 
 
 @layout("nvidia-on-debian-13", "legacy", debian="13")
@@ -82,7 +86,7 @@ def nvidia_on_debian(view: View) -> Expected:
 
 @layout("debian-12-beside-nvidia", debian="12")
 def debian_beside_nvidia(view: View) -> Expected:
-    nvidia(view, "13.0")
+    put_nvidia(view, "13.0")
     return distro(view, "11.8.89")
 
 
@@ -180,19 +184,23 @@ def wheels_13(view: View) -> Expected:
     return wheels_13_in(activate(view, "wheels-13"))
 
 
-@layout("wheels-user-site")
-def wheels_user(view: View, prefix: str = f"{HOME}/.local") -> Expected:
+def put_wheels(view: View, prefix: str) -> Expected:
     site = f"{prefix}/lib/python3.11/site-packages"
     for path in site_packages("wheels-13").glob("nvidia*"):
         view.put(path, site)
     return wheels_13_in(site)
 
 
+@layout("wheels-user-site")
+def wheels_user(view: View) -> Expected:
+    return put_wheels(view, f"{HOME}/.local")
+
+
 @layout("wheels-in-conda")
 def wheels_in_conda(view: View) -> Expected:
     view.write("/opt/conda/conda-meta/history", "\n")
     view.export(CONDA_PREFIX="/opt/conda")
-    return wheels_user(view, "/opt/conda")
+    return put_wheels(view, "/opt/conda")
 
 
 @layout("conda-other-compiler")
@@ -318,12 +326,12 @@ def wsl(view: View) -> Expected:
     for name in "libcuda.so", "libcuda.so.1", "libcuda.so.1.1":
         view.put(driver, "/usr/lib/wsl/lib", name)
     view.write("/etc/ld.so.conf.d/ld.wsl.conf", "/usr/lib/wsl/lib\n")
-    return nvidia(view, "13.0")
+    return put_nvidia(view, "13.0")
 
 
 def hidden(view: View) -> Expected:
     """In no standard place, with another toolkit in the most standard of them."""
-    nvidia(view, "13.0")
+    put_nvidia(view, "13.0")
     return Material("12.6").put_classic(view, "/srv/cuda")
 
 
@@ -365,7 +373,7 @@ def cross(view: View, top: str) -> Expected:
     view.cmake_options += ["-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64"]
     view.export(CC="aarch64-linux-gnu-gcc", CXX="aarch64-linux-gnu-g++")
     return replace(
-        nvidia(view, "13.0"),
+        put_nvidia(view, "13.0"),
         cudart=f"{target}/lib/libcudart.so.13",
         curand=f"{target}/lib/libcurand.so.10",
     )

@@ -126,8 +126,8 @@ static void add_library(struct text *text, const struct link *link)
         list_add(arena, &libraries, str_format(arena, "CUDA::%s", name));
     EACH (name, link->system)
         if (!list_has(link->courtesies, "cudart_static_deps") ||
-            str_among(name, STRINGS("stdc++", "m")))
-            list_add(arena, &libraries, name);
+            !str_among(name, STRINGS("pthread", "dl", "rt")))
+            list_add(arena, &libraries, *name == ':' ? str_format(arena, "-l%s", name) : name);
     EACH (folder, link->run_dirs) {
         list_add(arena, &options,
                  str_replace(arena, quote_cmake(arena, quote_run_path(arena, folder)), ">",

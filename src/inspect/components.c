@@ -72,7 +72,8 @@ const struct component components[] = {
     {"cuFile",             KIND_SHARED, "cufile.h", "libcufile", "~culibos", STANDALONE, "cufile"},
     {"cuFile_static",      KIND_STATIC, "cufile.h", "libcufile", "culibos cudart_static", 0, "cufile_static"},
     {"cuFile_rdma",        KIND_SHARED, "cufile.h", "libcufile", "cuFile ~culibos", STANDALONE, "cufile_rdma"},
-    {"cuFile_rdma_static", KIND_STATIC, "cufile.h", "libcufile", "cuFile_static culibos", 0, "cufile_rdma_static"},
+    {"cuFile_rdma_static", KIND_STATIC, "cufile.h", "libcufile",
+     "cuFile_static culibos libmlx5.so.1 librdmacm.so.1 libibverbs.so.1", 0, "cufile_rdma_static"},
 
     SHARED("cupti",              "cupti.h", "cuda-cupti", NULL, CUPTI),
     STATIC("cupti_static",       "cupti.h", "cuda-cupti", NULL, CUPTI),

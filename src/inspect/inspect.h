@@ -47,7 +47,9 @@ struct component {
     enum kind kind;
     const char *header;
     const char *package; /* NVIDIA's name for what ships it */
-    const char *needs;   /* names; "?name" is linked if present, "~name" only for CMake's sake */
+    /* Names: "?name" is linked if present, "~name" only for CMake's sake, a soname is the system's.
+     */
+    const char *needs;
     unsigned traits;
     const char *files; /* alternatives, if not the name */
 };

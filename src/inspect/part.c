@@ -214,6 +214,15 @@ static void find_tool(struct toolkit *toolkit, const struct component *component
                 part->missing ? part->missing : toolkit_part_named(toolkit, name)->missing;
 }
 
+static const char *why_unmet(struct toolkit *toolkit, const struct component *component,
+                             const char *need)
+{
+    if (!strstr(need, ".so"))
+        return toolkit_part_named(toolkit, need)->missing;
+    bool present = find_in_system(&(struct lookup){toolkit, component, NULL}, need);
+    return present ? NULL : str_format(toolkit->host->arena, "the system has no %s", need);
+}
+
 const struct part *toolkit_part(struct toolkit *toolkit, const struct component *component)
 {
     struct arena *arena = toolkit->host->arena;
@@ -235,7 +244,7 @@ const struct part *toolkit_part(struct toolkit *toolkit, const struct component 
         list_add(arena, &needs, "crt"); /* the runtime's headers include it */
     EACH (name, needs)
         if (!part->missing && *name != '?' && *name != '~')
-            part->missing = toolkit_part_named(toolkit, name)->missing;
+            part->missing = why_unmet(toolkit, component, name);
 
     if (part->missing)
         *part = (struct part){.missing = part->missing};

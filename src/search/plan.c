@@ -36,12 +36,15 @@ static void plan_needs(struct toolkit *toolkit, struct link *link)
     const struct component *component = link->component;
     EACH (need, str_split(arena, component->needs, " ")) {
         const char *name = need + (*need == '?' || *need == '~');
-        if (!component_find(name) || !toolkit_part_named(toolkit, name)->missing)
+        if (strstr(name, ".so"))
+            list_add(arena, &link->system, str_format(arena, ":%s", name));
+        else if (!component_find(name) || !toolkit_part_named(toolkit, name)->missing)
             list_add(arena, *need == '~' ? &link->courtesies : &link->needs, name);
     }
     if (component->kind == KIND_STATIC) {
-        link->system = str_split(
-            arena, component->traits & PLAIN_C ? "pthread dl rt" : "stdc++ m pthread dl rt", " ");
+        const char *names =
+            component->traits & PLAIN_C ? "pthread dl rt" : "stdc++ m pthread dl rt";
+        list_extend(arena, &link->system, str_split(arena, names, " "));
         list_add(arena, &link->courtesies, "cudart_static_deps");
     }
     if (str_equal(component->name, "nvtx3"))

@@ -90,7 +90,7 @@ struct link {
     struct list include_dirs; /* beyond the toolkit's */
     struct list needs;        /* components to link after it */
     struct list courtesies;   /* further targets that FindCUDAToolkit's users expect */
-    struct list system;       /* libraries of the system, by name */
+    struct list system;       /* libraries of the system, as they follow -l */
     struct list run_dirs;
 };
 

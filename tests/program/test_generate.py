@@ -91,6 +91,19 @@ def test_link_plan(box):
     assert "rpath" not in ask("--libs", "cuda-probe-cublas")
 
 
+def test_archive_that_needs_the_systems_libraries(box):
+    top = box.toolkit("/opt/cuda", "13.0.88")
+    write(top / "include/cufile.h", "\n")
+    for name in "cudart_static", "culibos", "cufile_static", "cufile_rdma_static":
+        write(top / f"lib64/lib{name}.a", recording.content(recording.Entry("archive", "", [CPU])))
+    has(box.inspect("--components=cufile_rdma_static", status=1).stderr, "no libmlx5.so.1")
+    for name in "mlx5", "rdmacm", "ibverbs":
+        write(box.at(f"/usr/lib/lib{name}.so.1"), recording.elf(CPU, ["libc.so.6"]))
+    box.inspect("generate", "--pkgconfigdir", "pc")
+    flags = box.pkg_config(box.path / "pc", "--libs", "cuda-probe-cuFile_rdma_static")
+    assert {"-lcudart_static", "-l:libibverbs.so.1"} <= set(flags)
+
+
 def test_system_folders_get_no_flags(box):
     box.toolkit("/usr", "12.4.131")
     box.inspect("generate", "--prefix", "out")

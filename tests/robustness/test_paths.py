@@ -186,7 +186,7 @@ def test_cmake_with_make(box):
 
 
 def test_cmake_with_ninja(box):
-    need("ninja")
+    box.env["PATH"] += f":{os.path.dirname(need('ninja'))}"
     check_cmake_builds(box, "Ninja")
 
 

@@ -1,9 +1,16 @@
 # The imported targets. One that exists already is left as it is.
 
 function(_cuda_probe_begin_targets)
-  set(_CudaProbe_RUN_PATHS TRUE PARENT_SCOPE)
+  # Run paths are link options: CMake's own leave out the CUDA language's folders, and go at
+  # installation.
+  set(_CudaProbe_RUN_PATHS 1 PARENT_SCOPE)
   if(CudaProbe_NO_RPATH OR CMAKE_SKIP_RPATH OR CMAKE_SKIP_INSTALL_RPATH)
-    set(_CudaProbe_RUN_PATHS FALSE PARENT_SCOPE)
+    set(_CudaProbe_RUN_PATHS 0 PARENT_SCOPE)
+  endif()
+  # CMake must not give a stub a run path. Before 3.28, only an archive gets none.
+  set(_CudaProbe_STUB SHARED IMPORTED_IMPLIB PARENT_SCOPE)
+  if(CMAKE_VERSION VERSION_LESS 3.28)
+    set(_CudaProbe_STUB STATIC IMPORTED_LOCATION PARENT_SCOPE)
   endif()
   # FindCUDAToolkit caches these two, and projects read them from other scopes.
   set(CUDAToolkit_BIN_DIR "${CUDAToolkit_BIN_DIR}" CACHE PATH "")
@@ -20,48 +27,24 @@ function(_cuda_probe_begin_targets)
   endif()
 endfunction()
 
-# Further arguments are run paths.
-function(_cuda_probe_library name kind file includes libraries)
+# Runs for some eighty targets at each configure, so it has as few commands as will do.
+function(_cuda_probe_library name kind property file includes libraries options)
   set(CudaProbe_${name}_FOUND TRUE PARENT_SCOPE)
-  if(file)
-    set(CUDA_${name}_LIBRARY "${file}" PARENT_SCOPE)
+  set(CUDA_${name}_LIBRARY "${file}" PARENT_SCOPE)
+  if(NOT TARGET CUDA::${name})
+    add_library(CUDA::${name} ${kind} IMPORTED)
+    set_target_properties(CUDA::${name} PROPERTIES ${property} "${file}"
+      INTERFACE_INCLUDE_DIRECTORIES "${includes}"
+      INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "${includes}"
+      INTERFACE_LINK_LIBRARIES "${libraries}"
+      INTERFACE_LINK_OPTIONS "${options}")
   endif()
-  if(TARGET CUDA::${name})
-    return()
-  endif()
+endfunction()
 
-  # CMake must not give a stub a run path. Before 3.28, only an archive gets none.
-  if(kind STREQUAL "UNKNOWN")
-    set(location IMPORTED_LOCATION "${file}")
-  elseif(name STREQUAL "toolkit")
-    set(location INTERFACE_LINK_DIRECTORIES "${CUDAToolkit_LIBRARY_DIR}")
-  elseif(kind STREQUAL "INTERFACE")
-    set(location "")
-  elseif(CMAKE_VERSION VERSION_LESS 3.28)
-    set(kind STATIC)
-    set(location IMPORTED_LOCATION "${file}")
-  else()
-    set(kind SHARED)
-    set(location IMPORTED_IMPLIB "${file}")
-  endif()
-
-  # CMake's own run paths leave out the CUDA language's folders, and go at installation.
-  set(options "")
-  if(_CudaProbe_RUN_PATHS)
-    foreach(folder IN LISTS ARGN)
-      list(APPEND options "$<HOST_LINK:LINKER:-rpath=${folder}>")
-    endforeach()
-  endif()
-  set(includes ${_CudaProbe_INCLUDE_DIRS} ${includes})
-  add_library(CUDA::${name} ${kind} IMPORTED)
-  set_target_properties(CUDA::${name} PROPERTIES
-    INTERFACE_INCLUDE_DIRECTORIES "${includes}"
-    INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "${includes}"
-    INTERFACE_LINK_LIBRARIES "${libraries}"
-    INTERFACE_LINK_OPTIONS "${options}")
-  if(location)
-    set_property(TARGET CUDA::${name} PROPERTY ${location})
-  endif()
+function(_cuda_probe_headers name link_folder includes libraries)
+  set(CudaProbe_${name}_FOUND TRUE PARENT_SCOPE)
+  _cuda_probe_library(${name} INTERFACE INTERFACE_LINK_DIRECTORIES "${link_folder}" "${includes}"
+    "${libraries}" "")
 endfunction()
 
 function(_cuda_probe_tool name file)

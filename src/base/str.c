@@ -12,10 +12,13 @@ char *str_vformat(struct arena *arena, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    char usual[512]; /* formatting twice would be half the program's work */
+    int length = vsnprintf(usual, sizeof usual, format, again);
     va_end(again);
     if (length < 0)
         arena_exhausted(arena);
+    if ((size_t)length < sizeof usual)
+        return str_copy(arena, usual, (size_t)length);
     char *text = arena_alloc(arena, (size_t)length + 1);
     vsnprintf(text, (size_t)length + 1, format, arguments);
     return text;

@@ -116,7 +116,7 @@ static const char *variables(struct arena *arena, const struct plan *plan)
     return text.data;
 }
 
-static void add_library(struct text *text, const struct link *link)
+static void add_library(struct text *text, const struct plan *plan, const struct link *link)
 {
     struct arena *arena = text->arena;
     struct list libraries = {0}, options = {0};
@@ -129,14 +129,29 @@ static void add_library(struct text *text, const struct link *link)
             !str_among(name, STRINGS("pthread", "dl", "rt")))
             list_add(arena, &libraries, *name == ':' ? str_format(arena, "-l%s", name) : name);
     EACH (folder, link->run_dirs) {
-        list_add(arena, &options,
-                 str_replace(arena, quote_cmake(arena, quote_run_path(arena, folder)), ">",
-                             "$<ANGLE-R>"));
+        const char *quoted = quote_cmake(arena, quote_run_path(arena, folder));
+        const char *path =
+            str_replace(arena, str_copy(arena, quoted + 1, strlen(quoted) - 2), ">", "$<ANGLE-R>");
+        list_add(
+            arena, &options,
+            str_format(arena, "$<${_CudaProbe_RUN_PATHS}:$<HOST_LINK:LINKER:-rpath=%s>>", path));
     }
-    const char *kind = !link->part->path ? "INTERFACE" : link->part->stub ? "STUB" : "UNKNOWN";
-    text_format(text, "  _cuda_probe_library(%s %s %s %s %s %s)\n", link->component->name, kind,
-                quote_cmake(arena, link->part->path), quote_cmake_list(arena, link->include_dirs),
-                quote_cmake_list(arena, libraries), list_join(arena, options, " "));
+    const char *includes = "\"${_CudaProbe_INCLUDE_DIRS}\"", *name = link->component->name;
+    if (link->include_dirs.count) {
+        struct list all = {0};
+        list_extend(arena, &all, plan->flag_dirs);
+        list_extend(arena, &all, link->include_dirs);
+        includes = quote_cmake_list(arena, all);
+    }
+    if (!link->part->path)
+        text_format(text, "  _cuda_probe_headers(%s %s %s %s)\n", name,
+                    quote_cmake(arena, str_equal(name, "toolkit") ? plan->library_dir : NULL),
+                    includes, quote_cmake_list(arena, libraries));
+    else
+        text_format(text, "  _cuda_probe_library(%s %s %s %s %s \"%s\")\n", name,
+                    link->part->stub ? "${_CudaProbe_STUB}" : "UNKNOWN IMPORTED_LOCATION",
+                    quote_cmake(arena, link->part->path), includes,
+                    quote_cmake_list(arena, libraries), list_join(arena, options, ";"));
 }
 
 static const char *targets(struct arena *arena, const struct plan *plan)
@@ -147,7 +162,7 @@ static const char *targets(struct arena *arena, const struct plan *plan)
         if (link->part->missing || (component->traits & INTERNAL))
             continue;
         if (component->kind != KIND_TOOL)
-            add_library(&text, link);
+            add_library(&text, plan, link);
         else
             text_format(&text, "  _cuda_probe_tool(%s %s)\n", component->name,
                         quote_cmake(arena, str_equal(component->name, "nvcc") ? plan->nvcc

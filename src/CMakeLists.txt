@@ -36,7 +36,7 @@ add_library(core OBJECT
   emit/cmake.c emit/generate.c emit/json.c emit/pkgconfig.c emit/place.c emit/quote.c emit/root.c
   formats/elf.c formats/header.c formats/json.c formats/pin.c formats/versions.c formats/wrapper.c
   host/env.c host/fs.c host/library.c host/loader.c host/run.c host/write.c
-  inspect/addon.c inspect/architectures.c inspect/compiler.c inspect/components.c
+  inspect/addon.c inspect/architectures.c inspect/binary.c inspect/compiler.c inspect/components.c
   inspect/contents.c inspect/devices.c inspect/driver.c
   inspect/finding.c inspect/host_compiler.c inspect/packages.c inspect/part.c inspect/target.c
   inspect/toolkit.c

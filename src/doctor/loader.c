@@ -60,8 +60,7 @@ void doctor_check_loader(struct search *search, finding_list *findings)
         const char *ours = link->part->path;
         if (!ours || link->component->kind != KIND_SHARED)
             continue;
-        struct bytes bytes = bytes_of_file(host, ours);
-        const char *soname = elf_read(host->arena, &bytes).soname;
+        const char *soname = binary_facts(host, ours).soname;
         if (!soname)
             soname = path_name(fs_link_target(host, ours) ? fs_link_target(host, ours) : ours);
         if (!check_folders(toolkit, findings, entries, true, soname, ours, &reported) &&

@@ -52,7 +52,6 @@ struct pin pin_parse(struct arena *arena, const char *text, const char *file_nam
 struct bytes {
     size_t (*read)(const struct bytes *bytes, uint64_t offset, void *out, size_t size);
     const void *source;
-    const char *name;
 };
 
 enum {

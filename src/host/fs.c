@@ -213,18 +213,33 @@ struct list fs_glob(const struct host *host, const char *folder, const char *pat
     return paths;
 }
 
-size_t fs_read(const struct host *host, const char *path, uint64_t offset, void *out, size_t size)
+int fs_open(const struct host *host, const char *path)
 {
     /* Merely opening a FIFO can block, and opening a device can set it going. */
     char buffer[PATH_MAX];
-    if (offset > INT64_MAX || !fs_is_file(host, path))
-        return 0;
-    int file = open(native(host, path, buffer), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (file < 0)
-        return 0;
-    ssize_t count = pread(file, out, size, (off_t)offset);
-    close(file);
+    if (!fs_is_file(host, path))
+        return -1;
+    return open(native(host, path, buffer), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+size_t fs_read_open(int file, uint64_t offset, void *out, size_t size)
+{
+    ssize_t count = file < 0 || offset > INT64_MAX ? 0 : pread(file, out, size, (off_t)offset);
     return count > 0 ? (size_t)count : 0;
+}
+
+void fs_close(int file)
+{
+    if (file >= 0)
+        close(file);
+}
+
+size_t fs_read(const struct host *host, const char *path, uint64_t offset, void *out, size_t size)
+{
+    int file = fs_open(host, path);
+    size_t count = fs_read_open(file, offset, out, size);
+    fs_close(file);
+    return count;
 }
 
 static size_t fill_buffer(struct host *host, const char *path, uint64_t offset)

@@ -50,6 +50,10 @@ const char *fs_stamp(const struct host *host, const char *path);  /* changes whe
 struct list fs_list(const struct host *host, const char *folder); /* sorted names */
 struct list fs_glob(const struct host *host, const char *folder, const char *pattern);
 size_t fs_read(const struct host *host, const char *path, uint64_t offset, void *out, size_t size);
+/* The same, for many small reads of one file. An absent file reads as empty. */
+int fs_open(const struct host *host, const char *path);
+size_t fs_read_open(int file, uint64_t offset, void *out, size_t size);
+void fs_close(int file);
 /* The first READ_LIMIT bytes, less any byte-order mark, in the host's buffer; "" if absent. */
 const char *fs_text(struct host *host, const char *path);
 /* What follows the marker in a file of any size, in the host's buffer; NULL without it. */

@@ -12,8 +12,7 @@ static int leading_number(const char *text)
 
 static int major_in_library(struct host *host, const char *library)
 {
-    struct bytes bytes = bytes_of_file(host, library);
-    struct elf_facts facts = elf_read(host->arena, &bytes);
+    struct elf_facts facts = binary_facts(host, library);
     EACH (needed, facts.needed)
         EACH_IN (start, STRINGS("libcudart.so.", "libcublas.so.", "libcublasLt.so."))
             if (str_after(needed, start))

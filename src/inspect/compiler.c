@@ -41,10 +41,9 @@ struct compiler *compiler_of(struct toolkit *toolkit, const struct candidate *pl
 static struct version read_version(struct host *host, const char *binary)
 {
     enum { SEARCHED = 96 * 1024, LEAST_STRINGS = 512 * 1024 };
-    struct bytes bytes = bytes_of_file(host, binary);
-    struct elf_facts facts = elf_read(host->arena, &bytes);
+    struct elf_facts facts = binary_facts(host, binary);
     if (facts.rodata_size < LEAST_STRINGS ||
-        elf_machine(&bytes) != target_named(host, NULL)->machine)
+        binary_machine(host, binary) != target_named(host, NULL)->machine)
         return (struct version){0};
     fs_text(host, NULL); /* for its buffer */
     size_t length = fs_read(host, binary, facts.rodata, host->buffer, SEARCHED);

@@ -12,16 +12,14 @@ struct list driver_system_folders(struct host *host, const struct target *target
  * nothing, not even libc. */
 bool library_is_stub(struct host *host, const char *path)
 {
-    struct bytes bytes = bytes_of_file(host, path);
-    struct elf_facts facts = elf_read(host->arena, &bytes);
+    struct elf_facts facts = binary_facts(host, path);
     const char *real = fs_real(host, path);
     return (facts.valid && !facts.needed.count) || (real && strstr(real, "/stubs/"));
 }
 
 bool library_fits(const struct host *host, const char *path, const struct target *target)
 {
-    struct bytes bytes = bytes_of_file(host, path);
-    return path && elf_machine(&bytes) == target->machine;
+    return path && binary_machine(host, path) == target->machine;
 }
 
 /* On Jetson and WSL the file is libcuda.so.1.1, which says nothing. */

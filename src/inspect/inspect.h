@@ -153,7 +153,11 @@ bool compiler_needs_root(struct toolkit *toolkit);
 
 const struct part *toolkit_part(struct toolkit *toolkit, const struct component *component);
 const struct part *toolkit_part_named(struct toolkit *toolkit, const char *name);
-struct bytes bytes_of_file(const struct host *host, const char *path);
+
+/* binary.c */
+
+int binary_machine(const struct host *host, const char *path);
+struct elf_facts binary_facts(const struct host *host, const char *path);
 
 /* addon.c */
 

@@ -7,16 +7,6 @@ struct lookup {
     const char *fault; /* of the first file that had the right name and would not do */
 };
 
-static size_t read_file(const struct bytes *bytes, uint64_t offset, void *out, size_t size)
-{
-    return fs_read(bytes->source, bytes->name, offset, out, size);
-}
-
-struct bytes bytes_of_file(const struct host *host, const char *path)
-{
-    return (struct bytes){read_file, host, path};
-}
-
 static const char *missing(struct toolkit *toolkit, const char *file,
                            const struct component *component)
 {
@@ -28,8 +18,7 @@ static const char *library_fault(struct lookup *lookup, const char *path, const 
 {
     struct toolkit *toolkit = lookup->toolkit;
     struct arena *arena = toolkit->host->arena;
-    struct bytes bytes = bytes_of_file(toolkit->host, real);
-    int machine = elf_machine(&bytes), major = toolkit->headers.part[0];
+    int machine = binary_machine(toolkit->host, real), major = toolkit->headers.part[0];
     if (machine == ELF_DAMAGED)
         return str_format(arena, "%s is damaged or unreadable", path);
     if (machine != ELF_OTHER && machine != toolkit->target->machine)
@@ -53,7 +42,7 @@ static const char *try_library(struct lookup *lookup, const char *folder, const 
 {
     struct host *host = lookup->toolkit->host;
     const char *path = fs_file(host, folder, name);
-    const char *real = fs_real(host, path);
+    const char *real = path && fs_link_target(host, path) ? fs_real(host, path) : path;
     if (!real)
         return NULL;
     const char *fault = library_fault(lookup, path, real);

@@ -21,8 +21,7 @@ static const struct {
 static const struct target *native_target(struct host *host)
 {
     static const struct target unknown = {"unknown", EM_NONE, x86_folders + 1, NULL};
-    struct bytes shell = bytes_of_file(host, "/bin/sh");
-    int machine = host->root ? elf_machine(&shell) : ELF_OTHER;
+    int machine = host->root ? binary_machine(host, "/bin/sh") : ELF_OTHER;
     for (size_t i = 0; i < COUNT(targets); i++)
         if (machine > 0 ? targets[i].target.machine == machine
                         : str_equal(targets[i].target.cpu, host_cpu()))

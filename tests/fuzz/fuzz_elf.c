@@ -13,7 +13,7 @@ static size_t read_input(const struct bytes *bytes, uint64_t offset, void *out, 
 
 void exercise(const struct input *input)
 {
-    struct bytes bytes = {read_input, input, "input"};
+    struct bytes bytes = {read_input, input};
     int machine = elf_machine(&bytes);
     ALWAYS(machine >= ELF_DAMAGED && machine <= UINT16_MAX);
     ALWAYS(input->size >= 64 || machine == ELF_DAMAGED || machine == ELF_OTHER);

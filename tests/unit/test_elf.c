@@ -36,7 +36,7 @@ static size_t read_memory(const struct bytes *bytes, uint64_t offset, void *out,
     return size;
 }
 
-#define BYTES(data, size) (&(struct bytes){read_memory, &(struct memory){data, size}, "a test"})
+#define BYTES(data, size) (&(struct bytes){read_memory, &(struct memory){data, size}})
 
 static void checks(void *unused)
 {

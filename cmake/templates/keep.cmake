@@ -75,7 +75,8 @@ function(_cuda_probe_redirect name)
   set(_CudaProbe_MODULE_DIR "${here}" CACHE INTERNAL "")
   set(stem "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${name}Config")
   if(NOT EXISTS "${stem}.cmake")
-    file(WRITE "${stem}.cmake" "include(\"\${_CudaProbe_MODULE_DIR}/Find${name}.cmake\")\n")
+    file(WRITE "${stem}.cmake" "set(_CudaProbe_IN_CONFIG TRUE)\n"
+      "include(\"\${_CudaProbe_MODULE_DIR}/Find${name}.cmake\")\n")
     file(WRITE "${stem}Version.cmake" "set(PACKAGE_VERSION ${_CudaProbe_VERSION})\n"
       "set(PACKAGE_VERSION_COMPATIBLE TRUE)\nset(PACKAGE_VERSION_EXACT TRUE)\n")
   endif()

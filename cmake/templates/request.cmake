@@ -23,7 +23,7 @@ function(_cuda_probe_fail name reason)
   string(REPLACE "\n" "\n  " reason "  ${reason}")
   if(${name}_FIND_REQUIRED)
     message(FATAL_ERROR "Could NOT find a suitable CUDA toolkit:\n${reason}")
-  elseif(NOT ${name}_FIND_QUIETLY AND NOT ${name}_DIR) # in config mode CMake says it
+  elseif(NOT ${name}_FIND_QUIETLY AND NOT _CudaProbe_IN_CONFIG) # where CMake says it
     message(STATUS "Could NOT find a suitable CUDA toolkit:\n${reason}")
   endif()
   set(${name}_FOUND FALSE PARENT_SCOPE)

@@ -144,6 +144,7 @@ struct version {
 
 /* Reads up to three numbers, and returns what follows them; NULL if there is no number. */
 const char *version_parse(const char *text, struct version *version);
+int leading_number(const char *text);                                  /* 0 without one */
 const char *version_text(struct arena *arena, struct version version); /* NULL for no version */
 int version_compare(struct version a, struct version b, int parts);
 struct version version_release(struct version version); /* its major.minor */

@@ -20,6 +20,13 @@ const char *version_parse(const char *text, struct version *version)
     return NULL;
 }
 
+int leading_number(const char *text)
+{
+    struct version version;
+    version_parse(text, &version);
+    return version.part[0];
+}
+
 const char *version_text(struct arena *arena, struct version version)
 {
     const int *part = version.part;

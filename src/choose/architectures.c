@@ -9,10 +9,9 @@ static bool is_plain(const char *name)
 struct list architectures_all(struct arena *arena, struct list accepted, bool majors_only)
 {
     struct list all = {0};
-    int newest =
-        accepted.count ? architecture_number(accepted.items[accepted.count - 1]) / 10 * 10 : 0;
+    int newest = accepted.count ? leading_number(accepted.items[accepted.count - 1]) / 10 * 10 : 0;
     EACH (name, accepted) {
-        int number = architecture_number(name);
+        int number = leading_number(name);
         if (is_plain(name) && (!majors_only || number % 10 == 0 || !all.count))
             list_add(arena, &all, number == newest ? name : str_format(arena, "%s-real", name));
     }
@@ -23,8 +22,8 @@ int architecture_for_gpu(struct list accepted, int gpu)
 {
     int best = 0;
     EACH (name, accepted)
-        if (architecture_number(name) <= gpu)
-            best = architecture_number(name);
+        if (leading_number(name) <= gpu)
+            best = leading_number(name);
     return best;
 }
 
@@ -84,7 +83,7 @@ void architectures_select(struct arena *arena, struct selection *selection, cons
 {
     if (str_equal_folded(wish, "native")) {
         EACH (gpu, selection->gpus)
-            select_for_gpu(arena, selection, architecture_number(gpu));
+            select_for_gpu(arena, selection, leading_number(gpu));
         return;
     }
     if (str_equal_folded(wish, "all") || str_equal_folded(wish, "all-major")) {

@@ -8,12 +8,6 @@ struct report {
     const char *driver, *trial;
 };
 
-static void add_findings(struct arena *arena, finding_list *all, finding_list more)
-{
-    for (size_t i = 0; i < more.count; i++)
-        PUSH(arena, *all, more.items[i]);
-}
-
 static struct report examine(struct run *run)
 {
     struct search *search = &run->search;
@@ -35,13 +29,13 @@ static struct report examine(struct run *run)
                     (int)(advice - search->failure), search->failure);
         for (size_t i = 0; i < search->toolkits.count; i++)
             if (search->toolkits.items[i]->problem)
-                add_findings(run->arena, &own, search->toolkits.items[i]->findings);
+                finding_extend(run->arena, &own, search->toolkits.items[i]->findings);
     }
     doctor_check_generated(search, run->arguments.destination.prefix, &own);
 
     finding_list all = search_findings(search);
     run->warned = all.count;
-    add_findings(run->arena, &all, own);
+    finding_extend(run->arena, &all, own);
     for (enum severity severity = SEVERITY_ERROR; severity <= SEVERITY_NOTE; severity++)
         for (size_t i = 0; i < all.count; i++)
             if (all.items[i].severity == severity)

@@ -1,5 +1,5 @@
 /* The classic root: NVIDIA's shape, made of links. nvcc reads the profile beside the path that it
- * is called by, so a link to it and a profile of ours redirect it wholly. */
+ * is called by, so a link to it in libexec redirects it. bin/nvcc is a script in front of that. */
 #include "emit/emit.h"
 
 struct tree {

@@ -3,13 +3,6 @@
 
 enum { STRINGS_LIMIT = 4 << 20 }; /* bytes of .rodata searched */
 
-static int leading_number(const char *text)
-{
-    struct version version;
-    version_parse(text, &version);
-    return version.part[0];
-}
-
 static int major_in_library(struct host *host, const char *library)
 {
     struct elf_facts facts = binary_facts(host, library);

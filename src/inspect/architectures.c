@@ -15,17 +15,10 @@ static const struct {
     {107, 1304, 0}, {110, 1300, 0}, {120, 1208, 0}, {121, 1209, 0},
 };
 
-int architecture_number(const char *name)
-{
-    struct version number;
-    version_parse(name, &number);
-    return number.part[0];
-}
-
 static int compare_names(const void *left, const void *right)
 {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-    int order = architecture_number(a) - architecture_number(b);
+    int order = leading_number(a) - leading_number(b);
     return order ? order : strcmp(a, b);
 }
 
@@ -38,7 +31,7 @@ static struct list ask_nvcc(struct host *host, const char *nvcc)
     for (const char *at = help.problem ? "" : help.text; (at = strstr(at, "'sm_"));) {
         at += strlen("'sm_");
         const char *name = str_copy(host->arena, at, strspn(at, "0123456789af"));
-        if (architecture_number(name) && map_add(host->arena, &seen, name, name))
+        if (leading_number(name) && map_add(host->arena, &seen, name, name))
             list_add(host->arena, &names, name);
     }
     if (names.count)

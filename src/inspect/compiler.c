@@ -36,8 +36,8 @@ struct compiler *compiler_of(struct toolkit *toolkit, const struct candidate *pl
     return compiler;
 }
 
-/* A real nvcc has its banner near the start of megabytes of strings, and reading that takes a
- * tenth of the time that running it does. No version, if this is anything else. */
+/* A real nvcc has its banner near the start of megabytes of strings, and reading that spares a
+ * child process. No version, if this is anything else. */
 static struct version read_version(struct host *host, const char *binary)
 {
     enum { SEARCHED = 96 * 1024, LEAST_STRINGS = 512 * 1024 };

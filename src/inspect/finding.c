@@ -9,3 +9,9 @@ void finding_add(struct arena *arena, finding_list *findings, const char *id,
     va_end(arguments);
     PUSH(arena, *findings, {id, severity, message, fix});
 }
+
+void finding_extend(struct arena *arena, finding_list *findings, finding_list more)
+{
+    for (size_t i = 0; i < more.count; i++)
+        PUSH(arena, *findings, more.items[i]);
+}

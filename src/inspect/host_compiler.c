@@ -4,9 +4,7 @@ enum { OLDEST_COMPILER = 5, NEWEST_TRIED = 30 };
 
 static int number_after(const char *text, const char *marker)
 {
-    struct version version;
-    version_parse(str_after(strstr(text, marker), marker), &version);
-    return version.part[0];
+    return leading_number(str_after(strstr(text, marker), marker));
 }
 
 /* Distributions put the version in the file's name, which saves running it. */
@@ -34,7 +32,7 @@ static void identify(struct host *host, struct host_compiler *compiler)
         return;
     const char *prefix = path_parent(host->arena, path_parent(host->arena, real));
     EACH (backend, fs_glob(host, prefix, "lib*/gcc/*/*/cc1plus")) {
-        int major = number_after(path_name(path_parent(host->arena, backend)), "");
+        int major = leading_number(path_name(path_parent(host->arena, backend)));
         compiler->major = major > compiler->major ? major : compiler->major;
     }
 }

@@ -21,6 +21,7 @@ typedef VECTOR(struct finding) finding_list;
 
 void finding_add(struct arena *arena, finding_list *findings, const char *id,
                  enum severity severity, const char *fix, const char *format, ...) PRINTF(6);
+void finding_extend(struct arena *arena, finding_list *findings, finding_list more);
 
 /* components.c */
 
@@ -218,7 +219,6 @@ bool library_fits(const struct host *host, const char *path, const struct target
 struct list toolkit_architectures(struct toolkit *toolkit);
 /* "CUDA 11.8 or newer", for the releases that know it; NULL if the table does not. */
 const char *architecture_releases(struct arena *arena, int architecture);
-int architecture_number(const char *name);
 
 /* devices.c: these load the driver. */
 

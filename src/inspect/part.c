@@ -25,11 +25,10 @@ static const char *library_fault(struct lookup *lookup, const char *path, const 
         return str_format(arena, "%s is not for %s", path, toolkit->target->cpu);
 
     /* Only the runtime's number is sure to follow majors that are still to come. */
-    struct version number = {0};
+    int built_for = 0;
     if ((lookup->component->traits & SAME_MAJOR) &&
         ((major >= 11 && major <= 13) || str_equal(lookup->component->name, "cudart")))
-        version_parse(str_after(strstr(path_name(real), ".so."), ".so."), &number);
-    int built_for = number.part[0];
+        built_for = leading_number(str_after(strstr(path_name(real), ".so."), ".so."));
     if (lookup->component->traits & ADDON)
         built_for = addon_major(toolkit, lookup->component, real);
     if (built_for && built_for != major)

@@ -275,9 +275,8 @@ const struct host_compiler *search_host_compiler(struct search *search, struct t
 finding_list search_findings(struct search *search)
 {
     finding_list all = {0};
-    finding_list parts[] = {search->findings, search->chosen ? search->chosen->findings : all};
-    for (size_t part = 0; part < COUNT(parts); part++)
-        for (size_t i = 0; i < parts[part].count; i++)
-            PUSH(search->host.arena, all, parts[part].items[i]);
+    finding_extend(search->host.arena, &all, search->findings);
+    if (search->chosen)
+        finding_extend(search->host.arena, &all, search->chosen->findings);
     return all;
 }

@@ -9,7 +9,8 @@ add_test(NAME install
 set_tests_properties(install PROPERTIES FIXTURES_SETUP installed)
 
 function(add_python_test name file function)
-  add_test(NAME "${name}" COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/run.py" "${file}" ${function} ${ARGN})
+  add_test(NAME "${name}"
+    COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/run.py" "${file}" ${function} ${ARGN})
   set(environment
     "CUDA_PROBE_TEST_PREFIX=${stage}${CMAKE_INSTALL_PREFIX}"
     "CUDA_PROBE_TEST_BUILD=${PROJECT_BINARY_DIR}"
@@ -18,6 +19,30 @@ function(add_python_test name file function)
   set_tests_properties("${name}" PROPERTIES
     FIXTURES_REQUIRED installed SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()
+
+# These run only under `ctest -C Releases`, which scripts/test-release gives.
+function(add_release_test version name file function)
+  set(name release.${version}.${name})
+  add_python_test(${name} "${file}" ${function} ${ARGN} CONFIGURATIONS Releases)
+  set_property(TEST ${name} PROPERTY LABELS release)
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
+    "CUDA_PROBE_TEST_RELEASE=${CMAKE_CURRENT_BINARY_DIR}/release-${version}")
+  if(function STREQUAL "build")
+    set_property(TEST ${name} PROPERTY FIXTURES_SETUP release-${version})
+  else()
+    set_property(TEST ${name} APPEND PROPERTY FIXTURES_REQUIRED release-${version})
+  endif()
+endfunction()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS release/releases.txt)
+file(STRINGS release/releases.txt releases REGEX "^[^#]")
+set(versions "")
+foreach(release IN LISTS releases)
+  separate_arguments(release)
+  list(GET release 0 version)
+  list(APPEND versions ${version})
+  add_release_test(${version} build "${CMAKE_CURRENT_SOURCE_DIR}/release/released.py" build ${release})
+endforeach()
 
 file(GLOB_RECURSE python_files CONFIGURE_DEPENDS *.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${python_files})
@@ -33,7 +58,14 @@ foreach(name IN LISTS names)
   string(REGEX MATCH "^(.*)\\.(.*)\\.(.*)$" name "${name}")
   set(file "${CMAKE_CURRENT_SOURCE_DIR}/${CMAKE_MATCH_1}/test_${CMAKE_MATCH_2}.py")
   set(function test_${CMAKE_MATCH_3})
-  add_python_test(${name} "${file}" ${function})
+  if(name MATCHES "^release\\.(.*)")
+    set(name ${CMAKE_MATCH_1})
+    foreach(version IN LISTS versions)
+      add_release_test(${version} ${name} "${file}" ${function})
+    endforeach()
+  else()
+    add_python_test(${name} "${file}" ${function})
+  endif()
 endforeach()
 
 file(GLOB recordings CONFIGURE_DEPENDS layouts/*.layout)

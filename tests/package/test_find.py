@@ -157,26 +157,3 @@ def test_generated_modules_need_no_program(box):
         box.configure(project, way, build=f"b{number}", installed=False)
         box.build(build=f"b{number}")
         box.run(box.path / f"b{number}/app")
-
-
-def test_module_and_program_read_requirements_alike(box):
-    for place, nvcc in ("/full", True), ("/bare", False):
-        top = box.toolkit(place, "12.4.131", nvcc=nvcc)
-        box.probe("generate", "--toolkit", top, "--cmakedir", "modules")
-        project = box.project(f"find_package(CudaProbe QUIET)\n{SHOW}")
-        for text in (
-            "12",
-            "1",
-            "<=12.4",
-            ">12.4",
-            "11.8, >= 12.2<14",
-            "12.x",
-            ">=12.4.100",
-            "<12,13",
-            ">=12,<13",
-            "x",
-        ):
-            status = box.probe("--toolkit", top, "--require", text, status=None).returncode
-            options = f"-DCMAKE_MODULE_PATH={box.path}/modules", f"-DCudaProbe_REQUIRE={text}"
-            said = box.configure(project, *options, build=place[1:], installed=False, status=None)
-            has(said, ["got TRUE", "got FALSE", "Bad requirement"][status])

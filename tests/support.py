@@ -8,6 +8,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import machine
 import recording
 
 SOURCE = Path(__file__).resolve().parent.parent
@@ -194,10 +195,9 @@ class Box:
 
     def real_toolkit(self):
         """The machine's own toolkit, which the box then names; skips the test without one."""
-        command = [PROBE, "--json", "--components", "nvcc,curand"]
-        found = subprocess.run(command, capture_output=True, text=True, check=False)
-        if found.returncode != 0:
+        if not machine.has_toolkit():
             raise Skipped("no CUDA toolkit with nvcc and cuRAND is installed")
+        found = self.run(PROBE, "--json", "--components", "nvcc,curand", env=os.environ)
         info = json.loads(found.stdout)
         self.env["CUDA_HOME"] = info["location"]
         return info

@@ -106,7 +106,7 @@ def test_inspected_links_stay_inside_and_nothing_runs(box):
     has(box.inspect(status=1).stderr, "no CUDA toolkit was found")
     nvcc = box.toolkit("/usr/local/cuda-12.6", "12.6.85") / "bin/nvcc"
     write(nvcc, f"{nvcc.read_text()}touch {box.path}/ran\n", 0o755)
-    box.inspect("doctor", status=None)
+    assert box.json("doctor", status=None)["version"] == "12.6.85"
     assert box.json()["version"] == "12.6.85" and not (box.path / "ran").exists()
 
 

@@ -1,5 +1,7 @@
 """Which toolkit is chosen."""
 
+import json
+
 from support import PROBE, banner, has, link, script, write
 
 
@@ -125,8 +127,16 @@ def test_newest_of_one_release(box):
 
 def test_current_folder_is_never_searched(box):
     box.toolkit("/here", "99.1.1")
-    said = box.run(PROBE, "list", env={"PATH": ":.:../bin:"}, cwd=box.at("/here/bin"), status=None)
-    assert "99.1" not in said.stdout + said.stderr
+    here = box.at("/here/bin")
+
+    def versions(path):
+        # The status depends on whether the machine has a toolkit of its own.
+        said = box.run(PROBE, "list", "--json", env={"PATH": path}, cwd=here, status=None)
+        assert said.returncode in (0, 1)
+        return [toolkit["version"] for toolkit in json.loads(said.stdout)["toolkits"]]
+
+    assert "99.1.1" in versions(here)
+    assert "99.1.1" not in versions(":.:../bin:")
 
 
 def test_no_system(box):

@@ -3,6 +3,7 @@
 import json
 import os
 
+import machine
 from support import CONSUMERS, PROBE, Skipped, need
 
 
@@ -10,10 +11,9 @@ def gpu(box):
     # Containers reach their driver through this variable.
     box.env["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH", "")
     box.env["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID"
-    said = json.loads(box.run(PROBE, "devices", "--json", status=None).stdout)
-    if said["status"] != "ok":
-        raise Skipped(f"no GPU: {said['status']}")
-    return said
+    if not machine.has_gpu(box.env):
+        raise Skipped("there is no driver, or it sees no GPU")
+    return json.loads(box.run(PROBE, "devices", "--json").stdout)
 
 
 def test_devices_agree_with_nvidia_smi(box):

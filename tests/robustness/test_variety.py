@@ -1,8 +1,10 @@
 """Input as people and their editors write it gives the same result as the clean form."""
 
 import json
+import os
+import shlex
 
-from support import Skipped, has, link, need, write
+from support import CONSUMERS, PREFIX, Skipped, has, link, need, write
 
 BOM = "\ufeff"
 RELEASE = {"cuda": {"name": "CUDA SDK", "version": "12.6.3"}, "cuda_nvcc": {"version": "12.6.85"}}
@@ -124,12 +126,24 @@ def test_locales(box):
     if made.returncode != 0:
         raise Skipped("the sources of locales are not installed")
     top = box.toolkit("/é", "12.6.85")
+    write(top / "version.json", json.dumps(RELEASE))
     arguments = "--toolkit", top, "--components", "CUDA_DRIVER", "--require", ">=12.6", "--json"
     clean = box.probe(*arguments).stdout
     has(clean, '"12.6.85"', "/é/")
+
+    # The program never adopts a locale, but a user of the library may.
+    folder = next(PREFIX.rglob("libcudaprobe.pc")).parent
+    flags = box.pkg_config(folder, "--cflags", "--libs", "libcudaprobe")
+    flags += shlex.split(os.environ["CUDA_PROBE_TEST_CFLAGS"])
+    box.run("cc", CONSUMERS / "localized.c", "-o", "localized", *flags)
     for name in "tr_TR", "C.UTF-8", "POSIX", "no_SUCH.locale":
         env = {"LOCPATH": box.path, "LC_ALL": name, "LANG": name, "LANGUAGE": "tr"}
         assert box.probe(*arguments, env=env).stdout == clean
+        out = box.path / f"out-{name}"
+        locale, *answers = box.run("./localized", top, out, env=env).stdout.splitlines()
+        assert locale == ("0,5 0" if name == "tr_TR" else "0.5 1")
+        assert answers == ["12.6.85", "12.6.3", str(top), f"{top}/lib64/stubs/libcuda.so"]
+        box.probe("generate", "--toolkit", top, "--prefix", out, "--check")
 
 
 def test_children_get_the_plain_locale(box):

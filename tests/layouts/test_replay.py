@@ -1,5 +1,6 @@
 """Recorded layouts, replayed through --inspect-root."""
 
+import re
 from pathlib import Path
 
 import recording
@@ -17,6 +18,19 @@ def check(box, recorded):
 
 def replay(box, file):
     check(box, recording.parse(Path(file).read_text()))
+
+
+def test_each_says_what_it_is(box):
+    files = sorted(SOURCE.glob("tests/layouts/*.layout"))
+    assert files
+    assert not [file.name for file in files if not re.match(r"# \S+ \S+", file.read_text())]
+
+
+def test_other_distributions_do_not_pass_for_debian(box):
+    for pattern in "arch", "fedora", "gentoo", "nix-*":
+        files = sorted(SOURCE.glob(f"tests/layouts/{pattern}.layout"))
+        assert files
+        assert not [file.name for file in files if "/etc/debian_version" in file.read_text()]
 
 
 def test_live_and_replayed_agree(box):

@@ -117,6 +117,7 @@ def ubuntu(view: View) -> Expected:
 
 @layout("fedora")
 def fedora(view: View) -> Expected:
+    view.leave_debian()
     material = Material("13.0")
     profile = "NVVMIR_LIBRARY_DIR = /usr/nvvm/libdevice\nCICC_PATH = /usr/bin\n"
     expected = put_in_usr(
@@ -270,6 +271,7 @@ def hpc_sdk(view: View) -> Expected:
 
 @layout("arch")
 def arch(view: View) -> Expected:
+    view.leave_debian()
     view.write("/etc/arch-release", "")
     view.link("/opt/cuda/lib", "lib64")
     view.export(CUDA_PATH="/opt/cuda", NVCC_CCBIN="/usr/bin/g++-11")
@@ -279,6 +281,7 @@ def arch(view: View) -> Expected:
 
 @layout("gentoo")
 def gentoo(view: View) -> Expected:
+    view.leave_debian()
     view.write("/etc/gentoo-release", "Gentoo\n")
     folder = "/usr/x86_64-pc-linux-gnu/gcc-bin/11"
     for name in "gcc", "g++":

@@ -24,6 +24,7 @@ class Store:
 
     def __init__(self, view: View, era: str, release: str) -> None:
         self.view, self.era, self.material = view, era, Material(release)
+        view.leave_debian()
         self.compiler = store_path("gcc-wrapper-12.2.0")
         for name in "gcc", "g++", "cc", "c++":
             view.write(f"{self.compiler}/bin/{name}", WRAPPER.format(name=name))

@@ -74,6 +74,10 @@ class View:
                     elif path.is_dir() and name.count("/") > 2 and not any(path.iterdir()):
                         path.rmdir()
 
+    def leave_debian(self) -> None:
+        """For a replica of another distribution, which must not pass for Debian."""
+        self.at("/etc/debian_version").unlink()
+
     def make_room(self, path: str | Path) -> Path:
         real = self.at(path)
         real.parent.mkdir(parents=True, exist_ok=True)

@@ -227,10 +227,9 @@ def test_settings_are_still_read(box):
 
     def settings(prefix):
         program = prefix.program.read_bytes().decode("latin-1")
-        package = [file.read_text() for file in prefix.path.glob("share/cmake/*/*.cmake")]
-        return re.findall(
-            r"\b(?:CUDA_PROBE|CudaProbe)_[A-Z][A-Z_]*\b", "\n".join([program, *package])
-        )
+        package = "".join(file.read_text() for file in prefix.path.glob("share/cmake/*/*.cmake"))
+        variables = re.findall(r"\bCUDA_PROBE_[A-Z_]+", program)
+        return variables + re.findall(r"\bCudaProbe_[A-Z][A-Z_]*\b", program + package)
 
     check_kept(both(box), settings, "CudaProbe_NO_RPATH")
 

@@ -3,6 +3,7 @@
 import os
 import sys
 
+import machine
 from support import SOURCE, has, write
 
 TESTS = SOURCE / "tests"
@@ -34,6 +35,12 @@ def test_assert_evaluates_each_part_once(box):
 
 def test_skip_has_its_own_status(box):
     has(run(box, "import support; support.need('no-such-tool')", 77).stdout, "no-such-tool")
+
+
+def test_gpu_is_learnt_from_the_driver(box):
+    box.driver()
+    assert machine.has_gpu(box.env)
+    assert not machine.has_gpu({**box.env, "FAKE_GPUS": ""})
 
 
 def test_missed_test_is_an_error(box):

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18...4.4)
+cmake_minimum_required(VERSION 3.18...4.5)
 
 if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   include(cmake/build/subproject.cmake)

@@ -26,22 +26,41 @@ embed(templates.c
   pkgconfig=pkgconfig/cuda-probe.pc.in)
 embed(program_templates.c help=src/cli/help.txt trial=src/doctor/trial.cu)
 
+# Each file in discover/layouts defines one record, so a new layout needs no line anywhere else.
+file(GLOB layouts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" discover/layouts/*.c)
+list(TRANSFORM layouts REPLACE "^.*/(.*)\\.c$" "layout_\\1" OUTPUT_VARIABLE records)
+list(JOIN records ", " declared)
+list(JOIN records ", &" listed)
+file(CONFIGURE OUTPUT all_layouts.c @ONLY CONTENT [[
+#include "discover/discover.h"
+extern const struct layout @declared@;
+const struct layout *const all_layouts[] = {&@listed@, NULL};
+]])
+
 add_library(core OBJECT
-  api/api.c api/devices.c
-  base/arena.c base/list.c base/map.c base/path.c base/requirement.c base/str.c base/text.c
-  base/version.c
+  base/arena.c base/environment.c base/finding.c base/list.c base/map.c base/path.c
+  base/requirement.c base/str.c base/text.c base/version.c
+  catalog/architectures.c catalog/components.c
+  formats/elf.c formats/exports.c formats/header.c formats/json.c formats/marker.c formats/pin.c
+  formats/versions.c formats/wrapper.c
+  platform/linux.c platform/names.c
+  host/env.c host/fs.c host/inputs.c host/library.c host/run.c host/write.c
+  machine/binary.c machine/devices.c machine/driver.c machine/loader.c machine/stub.c
+  machine/target.c
+  discover/candidate.c discover/expand.c discover/hint.c discover/layouts.c discover/nvcc.c
+  discover/packages.c discover/piece.c discover/sources.c ${layouts}
+  inspect/addon.c inspect/architectures.c inspect/compiler.c inspect/contents.c inspect/examine.c
+  inspect/folders.c inspect/host_compiler.c inspect/library.c inspect/part.c inspect/profile.c
+  inspect/summary.c inspect/toolkit.c
   choose/architectures.c choose/explain.c choose/judge.c
-  discover/classic.c discover/distro.c discover/expand.c discover/hpc_sdk.c discover/nix.c
-  discover/nvcc.c discover/python.c discover/redist.c discover/sources.c
-  emit/cmake.c emit/generate.c emit/json.c emit/pkgconfig.c emit/place.c emit/quote.c emit/root.c
-  formats/elf.c formats/header.c formats/json.c formats/pin.c formats/versions.c formats/wrapper.c
-  host/env.c host/fs.c host/library.c host/loader.c host/run.c host/write.c
-  inspect/addon.c inspect/architectures.c inspect/binary.c inspect/compiler.c inspect/components.c
-  inspect/contents.c inspect/devices.c inspect/driver.c
-  inspect/finding.c inspect/host_compiler.c inspect/packages.c inspect/part.c inspect/target.c
-  inspect/toolkit.c
-  search/assemble.c search/exports.c search/facts.c search/plan.c search/request.c search/search.c
-  templates.c)
+  search/architectures.c search/assemble.c search/prepare.c search/ranks.c search/request.c
+  search/search.c
+  plan/links.c plan/make.c plan/plan.c plan/root.c
+  emit/cmake.c emit/flags.c emit/pkgconfig.c emit/quote.c emit/root.c
+  deploy/generate.c deploy/root.c
+  api/architectures.c api/devices.c api/findings.c api/generate.c api/keys.c api/request.c
+  api/search.c api/shared.c api/toolkit.c api/version.c
+  "${CMAKE_CURRENT_BINARY_DIR}/all_layouts.c" templates.c)
 target_include_directories(core PUBLIC . include)
 target_compile_definitions(core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64 CUDA_PROBE_VERSION="${PROJECT_VERSION}")
 target_compile_options(core PRIVATE -fno-lto) # the static library needs machine code; see below
@@ -49,9 +68,10 @@ target_link_libraries(core PUBLIC ${CMAKE_DL_LIBS})
 set_target_properties(core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
 add_executable(cuda-probe
-  cli/arguments.c cli/doctor.c cli/generate.c cli/hardware.c cli/main.c cli/report.c cli/root.c
-  doctor/build.c doctor/driver.c doctor/generated.c doctor/loader.c doctor/trial.c
-  emit/settings.c host/process.c
+  cli/arguments.c cli/doctor.c cli/generate.c cli/hardware.c cli/help.c cli/main.c cli/report.c
+  cli/root.c cli/run.c
+  doctor/build.c doctor/doctor.c doctor/driver.c doctor/generated.c doctor/loader.c doctor/trial.c
+  emit/json.c emit/plan_json.c emit/settings.c host/process.c
   program_templates.c)
 target_link_libraries(cuda-probe PRIVATE core)
 set_target_properties(cuda-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")

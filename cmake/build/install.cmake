@@ -63,14 +63,15 @@ write_basic_package_version_file(libcudaprobeConfigVersion.cmake COMPATIBILITY S
 install(FILES cmake/package/libcudaprobeConfig.cmake "${PROJECT_BINARY_DIR}/libcudaprobeConfigVersion.cmake"
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/libcudaprobe")
 
-configure_file(docs/cuda-probe.1.in cuda-probe.1 @ONLY)
+include("${CMAKE_CURRENT_LIST_DIR}/options.cmake")
+configure_with_options(docs/cuda-probe.1.in packaging/completions/cuda-probe.bash
+  packaging/completions/cuda-probe.fish packaging/completions/cuda-probe.zsh)
 install(FILES "${PROJECT_BINARY_DIR}/cuda-probe.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
-
-install(FILES packaging/completions/cuda-probe.bash RENAME cuda-probe
+install(FILES "${PROJECT_BINARY_DIR}/cuda-probe.bash" RENAME cuda-probe
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
-install(FILES packaging/completions/cuda-probe.fish DESTINATION "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
+install(FILES "${PROJECT_BINARY_DIR}/cuda-probe.fish" DESTINATION "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
 set(CUDA_PROBE_INSTALL_ZSHDIR "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" CACHE STRING "Where zsh completions go")
-install(FILES packaging/completions/cuda-probe.zsh RENAME _cuda-probe DESTINATION "${CUDA_PROBE_INSTALL_ZSHDIR}")
+install(FILES "${PROJECT_BINARY_DIR}/cuda-probe.zsh" RENAME _cuda-probe DESTINATION "${CUDA_PROBE_INSTALL_ZSHDIR}")
 
 if(CUDA_PROBE_INSTALL_REFRESH)
   # The script has these between single quotes.

@@ -59,16 +59,13 @@ function(cuda_probe_select_architectures out)
     COMMAND "${program}" architectures ${arguments} "--compiler=${_CudaProbe_KEPT_COMPILER}"
       "--sysroot=${CMAKE_SYSROOT}" "--require=>=0" --components=toolkit "--fallback=${arg_FALLBACK}"
       -- ${arg_UNPARSED_ARGUMENTS}
-    RESULT_VARIABLE status OUTPUT_VARIABLE result ERROR_VARIABLE said OUTPUT_STRIP_TRAILING_WHITESPACE)
+    RESULT_VARIABLE status OUTPUT_VARIABLE result ERROR_VARIABLE said
+    OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_STRIP_TRAILING_WHITESPACE)
   if(NOT status EQUAL 0)
-    string(REPLACE "--fallback LIST" "FALLBACK" said "${said}")
     message(FATAL_ERROR "${said}")
+  elseif(said)
+    message(STATUS "${said}")
   endif()
-  string(REGEX MATCHALL "note: [^\n]*" notes "${said}")
-  foreach(note IN LISTS notes)
-    string(REPLACE "note: " "CUDA architectures: " note "${note}")
-    message(STATUS "${note}")
-  endforeach()
   string(REPLACE "\n" ";" result "${result}")
   set(${out} "${result}" PARENT_SCOPE)
 endfunction()

@@ -1,5 +1,5 @@
 /* <cudaprobe.h>: devices. */
-#include "inspect/inspect.h"
+#include "machine/machine.h"
 
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ struct cudaprobe_devices {
 static void query(void *context)
 {
     cudaprobe_devices *result = context;
-    struct host host = {.arena = &result->arena, .environment = env_of_process(&result->arena)};
+    struct host host = host_live(&result->arena, env_of_process(&result->arena));
     result->devices = devices_query(&host);
     result->cuda_version = version_text(&result->arena, result->devices.cuda);
 }
@@ -40,7 +40,7 @@ const char *cudaprobe_devices_message(const cudaprobe_devices *devices)
 {
     if (!devices)
         return cudaprobe_status_message(CUDAPROBE_NO_MEMORY);
-    return devices->devices.message ? devices->devices.message : "";
+    return str_or(devices->devices.message, "");
 }
 
 const char *cudaprobe_devices_driver_version(const cudaprobe_devices *devices)

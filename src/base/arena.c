@@ -44,6 +44,11 @@ void arena_fail(struct arena *arena, cudaprobe_status status, const char *format
     unwind(arena, status, message);
 }
 
+const char *arena_problem(struct arena *arena)
+{
+    return str_copy(arena, arena->message, strcspn(arena->message, "\n"));
+}
+
 cudaprobe_status arena_try(struct arena *arena, void (*work)(void *), void *context)
 {
     struct trap trap = {.status = CUDAPROBE_OK, .guards = arena->guards, .outer = arena->trap};

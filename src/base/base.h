@@ -1,4 +1,4 @@
-/* Memory, failure, strings, collections, paths and versions. */
+/* Memory, failure, strings, collections, paths, versions and findings. */
 #pragma once
 
 #include <cudaprobe.h>
@@ -35,6 +35,8 @@ void arena_free(struct arena *arena);
 cudaprobe_status arena_try(struct arena *arena, void (*work)(void *), void *context);
 _Noreturn void arena_fail(struct arena *arena, cudaprobe_status status, const char *format, ...)
     PRINTF(3);
+/* A failure's message has the problem on its first line, and advice after that. */
+const char *arena_problem(struct arena *arena);
 _Noreturn void arena_exhausted(struct arena *arena);
 /* Between these two, a failure releases the resource; arena_release does so too. */
 void arena_hold(struct arena *arena, struct guard *guard, void (*release)(void *), void *resource);
@@ -76,6 +78,7 @@ void list_add_new(struct arena *arena, struct list *list, const char *item); /* 
 void list_extend(struct arena *arena, struct list *list, struct list more);
 bool list_has(struct list list, const char *item);
 struct list list_of(struct arena *arena, const char *item);
+struct list list_from(struct arena *arena, const char *const *strings);
 void list_sort(struct list *list);
 /* In a sorted list, the index of the first item that is not before `item`. */
 size_t list_seek(struct list list, const char *item);
@@ -96,6 +99,7 @@ uint64_t hash_text(uint64_t hash, const char *text);
 /* str.c: letters are ASCII, whatever the locale. */
 
 char *str_copy(struct arena *arena, const char *text, size_t length);
+char *str_clone(struct arena *arena, const char *text);
 char *str_format(struct arena *arena, const char *format, ...) PRINTF(2);
 char *str_vformat(struct arena *arena, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
@@ -105,6 +109,8 @@ const char *str_after(const char *text, const char *prefix); /* NULL without tha
 bool str_ends(const char *text, const char *suffix);
 bool str_among(const char *text, const char *const *choices);
 bool str_matches(const char *text, const char *const *patterns); /* shell patterns */
+const char *str_or(const char *text, const char *otherwise);     /* the first that is not NULL */
+char *str_lower(struct arena *arena, const char *text);
 char *str_trim(struct arena *arena, const char *text);
 struct list str_split(struct arena *arena, const char *text,
                       const char *separators); /* no empties */
@@ -134,6 +140,38 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
 const char *path_parent(struct arena *arena, const char *path);
 const char *path_name(const char *path);
 bool path_within(const char *path, const char *folder); /* or equal to it */
+
+/* A file or link that is to be made. */
+struct entry {
+    const char *path;
+    const char *content; /* a link's target, for a link */
+    enum entry_kind { ENTRY_FILE, ENTRY_SCRIPT, ENTRY_LINK } kind;
+};
+typedef VECTOR(struct entry) entry_list;
+
+/* environment.c: an environment is a list of NAME=value. */
+
+const char *environment_get(struct list environment, const char *name); /* NULL if unset or empty */
+/* A copy with the variable replaced, or removed if value is NULL. */
+struct list environment_with(struct arena *arena, struct list environment, const char *name,
+                             const char *value);
+
+/* finding.c */
+
+enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE };
+
+struct finding {
+    const char *id; /* for programs, which must not depend on the message */
+    enum severity severity;
+    const char *message;
+    const char *fix; /* alternatives, one a line */
+};
+typedef VECTOR(struct finding) finding_list;
+
+const char *severity_name(enum severity severity); /* "error", "warning" or "note" */
+void finding_add(struct arena *arena, finding_list *findings, const char *id,
+                 enum severity severity, const char *fix, const char *format, ...) PRINTF(6);
+void finding_extend(struct arena *arena, finding_list *findings, finding_list more);
 
 /* version.c */
 

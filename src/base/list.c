@@ -32,6 +32,14 @@ struct list list_of(struct arena *arena, const char *item)
     return list;
 }
 
+struct list list_from(struct arena *arena, const char *const *strings)
+{
+    struct list list = {0};
+    EACH_IN (item, strings)
+        list_add(arena, &list, item);
+    return list;
+}
+
 static int compare_items(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);

@@ -8,6 +8,11 @@ char *str_copy(struct arena *arena, const char *text, size_t length)
     return memcpy(arena_alloc(arena, length + 1), text, length);
 }
 
+char *str_clone(struct arena *arena, const char *text)
+{
+    return str_copy(arena, text, strlen(text));
+}
+
 char *str_vformat(struct arena *arena, const char *format, va_list arguments)
 {
     va_list again;
@@ -77,6 +82,19 @@ bool str_matches(const char *text, const char *const *patterns)
         if (fnmatch(pattern, text, FNM_PERIOD) == 0)
             return true;
     return false;
+}
+
+const char *str_or(const char *text, const char *otherwise)
+{
+    return text ? text : otherwise;
+}
+
+char *str_lower(struct arena *arena, const char *text)
+{
+    char *lower = str_clone(arena, text);
+    for (char *at = lower; *at; at++)
+        *at = (char)fold(*at);
+    return lower;
 }
 
 char *str_trim(struct arena *arena, const char *text)

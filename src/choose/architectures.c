@@ -46,60 +46,73 @@ static void select_for_gpu(struct arena *arena, struct selection *selection, int
 {
     int best = architecture_for_gpu(selection->accepted, gpu);
     const char *note = NULL;
-    if (!best)
-        note = str_format(arena, "dropping the GPU's %d, which this nvcc no longer supports", gpu);
-    else if (best != gpu)
+    if (best == gpu) {
+        add(arena, selection, str_format(arena, "%d-real", best));
+    } else if (best) {
+        add(arena, selection, str_format(arena, "%d-virtual", best));
         note = str_format(
             arena, "this nvcc does not know the GPU's %d, so the driver will compile PTX for %d",
             gpu, best);
+    } else {
+        note = str_format(arena, "dropping the GPU's %d, which this nvcc no longer supports", gpu);
+    }
     list_add_new(arena, &selection->notes, note);
-    if (best)
-        add(arena, selection, str_format(arena, "%d-%s", best, best == gpu ? "real" : "virtual"));
 }
 
 /* CMake's spelling of 90a-real, sm_90a, compute_90, 9.0 or 9.0+PTX; NULL for anything else. */
-static const char *spell(struct arena *arena, const char *wish, const char **suffix)
+static const char *spell(struct arena *arena, const char *word, const char **suffix)
 {
-    const char *real = str_after(wish, "sm_"), *ptx = str_after(wish, "compute_");
-    struct version number;
-    const char *rest = version_parse(real ? real : ptx ? ptx : wish, &number);
-    int *part = number.part;
-    if (!rest || number.count == 3 || part[0] > 999 ||
-        (number.count == 1 ? part[0] < 10 : part[1] > 9))
+    const char *implied = "";
+    if (str_after(word, "sm_")) {
+        word = str_after(word, "sm_");
+        implied = "-real";
+    } else if (str_after(word, "compute_")) {
+        word = str_after(word, "compute_");
+        implied = "-virtual";
+    }
+
+    struct version written;
+    const char *rest = version_parse(word, &written);
+    int number = written.part[0];
+    if (!rest || number > 999)
         return NULL;
+    if (written.count == 2 && written.part[1] <= 9)
+        number = number * 10 + written.part[1];
+    else if (written.count != 1 || number < 10)
+        return NULL;
+
     int letters = *rest == 'a' || *rest == 'f';
     *suffix = rest + letters;
     if (str_equal(*suffix, "+PTX"))
         *suffix = "";
     else if (!**suffix)
-        *suffix = real ? "-real" : ptx ? "-virtual" : "";
+        *suffix = implied;
     if (!str_among(*suffix, STRINGS("", "-real", "-virtual")))
         return NULL;
-    return str_format(arena, "%d%.*s", number.count == 2 ? part[0] * 10 + part[1] : part[0],
-                      letters, rest);
+    return str_format(arena, "%d%.*s", number, letters, rest);
 }
 
-void architectures_select(struct arena *arena, struct selection *selection, const char *wish)
+void architectures_select(struct arena *arena, struct selection *selection, const char *word)
 {
-    if (str_equal_folded(wish, "native")) {
+    if (str_equal_folded(word, "native")) {
         EACH (gpu, selection->gpus)
             select_for_gpu(arena, selection, leading_number(gpu));
         return;
     }
-    if (str_equal_folded(wish, "all") || str_equal_folded(wish, "all-major")) {
-        EACH (name, architectures_all(arena, selection->accepted, strchr(wish, '-')))
+    if (str_equal_folded(word, "all") || str_equal_folded(word, "all-major")) {
+        EACH (name, architectures_all(arena, selection->accepted, strchr(word, '-')))
             add(arena, selection, name);
         return;
     }
-    const char *suffix = "", *name = spell(arena, wish, &suffix);
+    const char *suffix = "", *name = spell(arena, word, &suffix);
     if (!name)
         arena_fail(arena, CUDAPROBE_INVALID,
                    "\"%s\" is not an architecture\nUse native, all, all-major, or numbers such as "
                    "80, 90a, 86-real and 75-virtual.",
-                   wish);
+                   word);
     if (list_has(selection->accepted, name))
         add(arena, selection, str_format(arena, "%s%s", name, suffix));
     else
         list_add_new(arena, &selection->notes,
-                     str_format(arena, "dropping %s, which this nvcc does not accept", wish));
+                     str_format(arena, "dropping %s, which this nvcc does not accept", word));
 }

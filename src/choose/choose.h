@@ -3,28 +3,47 @@
 
 #include "inspect/inspect.h"
 
-#define PIN_FILE "/etc/cuda-probe.conf"
-
-typedef VECTOR(struct toolkit *) toolkit_list;
-
-struct wish {
+/* What the request demands of a toolkit. */
+struct demands {
     struct requirement required, version; /* both must hold */
-    struct requirement pinned;            /* for ranks 5 and 6 */
+    struct requirement pinned;            /* must hold too, in ranks 5 and 6 */
+    const char *pin_file;
     VECTOR(const struct component *) components;
     size_t named_components; /* those after them are implied */
 };
 
-/* judge.c: each gives the reason to reject the toolkit, or NULL. */
+enum verdict {
+    VERDICT_PENDING, /* the search ended before it was needed */
+    VERDICT_ACCEPTABLE,
+    VERDICT_WRONG_VERSION,
+    VERDICT_UNUSABLE,
+};
+
+struct judgement {
+    enum verdict verdict;
+    const char *reason; /* why it lost or won; NULL while it is merely acceptable */
+};
+
+/* A toolkit's standing in one search. */
+struct contender {
+    struct toolkit *toolkit;
+    const struct source *source; /* the first that led to it */
+    struct judgement judgement;
+};
+typedef VECTOR(struct contender *) contender_list;
+
+/* judge.c */
 
 /* From the headers alone, which spares running nvcc. */
-const char *judge_release(const struct wish *wish, const struct toolkit *toolkit);
-/* Once it is examined, and the wished components have been looked for. */
-const char *judge_toolkit(struct arena *arena, const struct wish *wish,
-                          const struct toolkit *toolkit);
+struct judgement judge_release(struct arena *arena, const struct demands *demands,
+                               const struct contender *contender);
+/* Once it is examined, and the demanded components have been looked for. */
+struct judgement judge_toolkit(struct arena *arena, const struct demands *demands,
+                               const struct contender *contender);
 /* Why an acceptable toolkit is not the chosen one. */
-const char *judge_loser(struct arena *arena, const struct toolkit *loser,
-                        const struct toolkit *winner);
-void sort_newest_first(toolkit_list toolkits);
+const char *judge_loser(struct arena *arena, const struct contender *loser,
+                        const struct contender *winner);
+void sort_newest_first(contender_list contenders);
 
 /* architectures.c: lists are as in CMake's CUDA_ARCHITECTURES. */
 
@@ -35,17 +54,26 @@ struct selection {
 };
 
 struct list architectures_all(struct arena *arena, struct list accepted, bool majors_only);
-void architectures_select(struct arena *arena, struct selection *selection, const char *wish);
+void architectures_select(struct arena *arena, struct selection *selection, const char *word);
 /* The newest accepted architecture whose code a GPU can run; 0 if the GPU is older than all. */
 int architecture_for_gpu(struct list accepted, int gpu);
 
 /* explain.c */
 
+/* Why no toolkit was chosen. */
+struct failure {
+    const char *summary; /* one line; NULL if there is no failure */
+    const char *table;   /* the toolkits that lost; NULL if it would add nothing */
+    const char *advice;  /* NULL if the caller gives its own */
+};
+
+const char *failure_text(struct arena *arena, struct failure failure);
 const char *explain_source(struct arena *arena, const struct source *source); /* NAME=value */
 /* Why a hint gave nothing acceptable, in one line. */
-const char *explain_hint(struct arena *arena, const struct wish *wish, const struct source *source,
-                         toolkit_list toolkits);
-const char *explain_failure(struct arena *arena, const struct wish *wish, toolkit_list toolkits,
-                            bool no_system);
+const char *explain_hint(struct arena *arena, const struct demands *demands,
+                         const struct source *source, contender_list contenders);
+struct failure explain_failure(struct arena *arena, const struct demands *demands,
+                               const struct scope *scope, contender_list contenders);
 /* A line for each toolkit: mark, version, location and reason. */
-const char *explain_table(struct arena *arena, toolkit_list toolkits, const struct toolkit *chosen);
+const char *explain_table(struct arena *arena, contender_list contenders,
+                          const struct contender *chosen);

@@ -2,63 +2,75 @@
 
 #include <stdlib.h>
 
-static const char *judge_version(const struct wish *wish, const struct toolkit *toolkit,
-                                 bool (*accepts)(const struct requirement *, struct version))
+typedef bool version_test(const struct requirement *requirement, struct version version);
+
+static struct judgement judge_version(struct arena *arena, const struct demands *demands,
+                                      const struct contender *contender, version_test *accepts)
 {
+    const struct toolkit *toolkit = contender->toolkit;
     if (toolkit->problem)
-        return toolkit->problem;
-    if (!accepts(&wish->required, toolkit->version) || !accepts(&wish->version, toolkit->version))
-        return "wrong version";
-    if (toolkit->source->rank >= RANK_PATH && !accepts(&wish->pinned, toolkit->version))
-        return "not a version that " PIN_FILE " allows";
-    return NULL;
+        return (struct judgement){VERDICT_UNUSABLE, toolkit->problem};
+    if (!accepts(&demands->required, toolkit->version) ||
+        !accepts(&demands->version, toolkit->version))
+        return (struct judgement){VERDICT_WRONG_VERSION, "wrong version"};
+    if (contender->source->rank >= RANK_PATH && !accepts(&demands->pinned, toolkit->version))
+        return (struct judgement){
+            VERDICT_UNUSABLE, str_format(arena, "not a version that %s allows", demands->pin_file)};
+    return (struct judgement){VERDICT_ACCEPTABLE, NULL};
 }
 
-const char *judge_release(const struct wish *wish, const struct toolkit *toolkit)
+struct judgement judge_release(struct arena *arena, const struct demands *demands,
+                               const struct contender *contender)
 {
-    return judge_version(wish, toolkit, requirement_may_accept);
+    return judge_version(arena, demands, contender, requirement_may_accept);
 }
 
-const char *judge_toolkit(struct arena *arena, const struct wish *wish,
-                          const struct toolkit *toolkit)
+struct judgement judge_toolkit(struct arena *arena, const struct demands *demands,
+                               const struct contender *contender)
 {
-    const char *reason = judge_version(wish, toolkit, requirement_accepts);
-    if (!reason && toolkit->source->kind == SOURCE_COMPILER)
-        reason = toolkit->compiler->problem;
-    for (size_t i = 0; !reason && i < wish->components.count; i++) {
-        const struct component *component = wish->components.items[i];
-        const char *missing = toolkit->parts[component - components]->missing;
+    const struct toolkit *toolkit = contender->toolkit;
+    struct judgement judgement = judge_version(arena, demands, contender, requirement_accepts);
+    if (judgement.verdict != VERDICT_ACCEPTABLE)
+        return judgement;
+    if (contender->source->kind == SOURCE_COMPILER && toolkit->compiler->problem)
+        return (struct judgement){VERDICT_UNUSABLE, toolkit->compiler->problem};
+    for (size_t i = 0; i < demands->components.count; i++) {
+        const struct component *component = demands->components.items[i];
+        const char *missing = toolkit_known_part(toolkit, component)->missing;
         if (missing)
-            reason = str_format(arena, "no %s: %s", component->name, missing);
+            return (struct judgement){VERDICT_UNUSABLE,
+                                      str_format(arena, "no %s: %s", component->name, missing)};
     }
-    return reason;
+    return judgement;
 }
 
-const char *judge_loser(struct arena *arena, const struct toolkit *loser,
-                        const struct toolkit *winner)
+const char *judge_loser(struct arena *arena, const struct contender *loser,
+                        const struct contender *winner)
 {
     if (!winner)
         return "a hint rules it out";
-    if (winner->source->rank >= RANK_ENVIRONMENT && winner->compiler->nvcc &&
-        loser->parts[component_find("nvcc") - components]->missing)
+    if (winner->source->rank >= RANK_ENVIRONMENT && winner->toolkit->compiler->nvcc &&
+        toolkit_known_part(loser->toolkit, component_find("nvcc"))->missing)
         return "has no compiler";
-    if (loser->source == winner->source && version_compare(loser->version, winner->version, 3) < 0)
+    if (loser->source == winner->source &&
+        version_compare(loser->toolkit->version, winner->toolkit->version, 3) < 0)
         return "older";
-    if (str_equal(loser->source->origin, winner->source->origin))
-        return str_format(arena, "comes later in %s", loser->source->origin);
-    return str_format(arena, "from %s, which ranks below %s", loser->source->origin,
-                      winner->source->origin);
+    const char *ours = loser->source->origin.name, *theirs = winner->source->origin.name;
+    if (str_equal(ours, theirs))
+        return str_format(arena, "comes later in %s", ours);
+    return str_format(arena, "from %s, which ranks below %s", ours, theirs);
 }
 
-static int compare_toolkits(const void *left, const void *right)
+static int compare_contenders(const void *left, const void *right)
 {
-    const struct toolkit *a = *(struct toolkit *const *)left, *b = *(struct toolkit *const *)right;
+    const struct toolkit *a = (*(struct contender *const *)left)->toolkit;
+    const struct toolkit *b = (*(struct contender *const *)right)->toolkit;
     int order = version_compare(b->version, a->version, 3);
     return order ? order : strcmp(a->identity, b->identity);
 }
 
-void sort_newest_first(toolkit_list toolkits)
+void sort_newest_first(contender_list contenders)
 {
-    if (toolkits.count)
-        qsort((void *)toolkits.items, toolkits.count, sizeof(void *), compare_toolkits);
+    if (contenders.count)
+        qsort((void *)contenders.items, contenders.count, sizeof(void *), compare_contenders);
 }

@@ -1,50 +1,51 @@
 /* Arguments into calls of the stages, and an exit status. */
 #pragma once
 
+#include "api/keys.h"
 #include "doctor/doctor.h"
 
 enum { EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
-extern const char template_help[];
-
-struct arguments {
-    const struct command *command;
-    struct request request;
-    struct destination destination;
-    const char *format, *shell, *fallback;
-    bool json, each, compile;
-    struct list operands;
-};
-
+/* One call of the program. */
 struct run {
     struct arena *arena;
-    struct arguments arguments;
+    const struct command *commands; /* all of them, the default first; ends with an empty one */
+    const struct command *command;
+    struct request request;
+    struct list operands;
     struct search search;
-    size_t warned; /* findings that have been printed */
+    finding_list findings; /* from the stages after the search */
+    bool reported;         /* the command has shown the warnings itself */
     int status;
 };
 
 struct command {
     const char *name;
     void (*perform)(struct run *run);
-    const char *options; /* beyond those of every command */
-    int least, most;     /* operands; -1 for any number */
+    const char *usage;   /* what follows the name in the help */
+    const char *summary; /* NULL keeps it out of the help */
+    const char *needs;   /* its first operand, if it has to have one */
+    enum { OPERANDS_NONE, OPERANDS_ONE, OPERANDS_MANY, OPERANDS_COMMAND } operands;
 };
 
 /* arguments.c */
 
-struct arguments arguments_parse(struct arena *arena, int count, char **words,
-                                 const struct command *commands);
+void arguments_parse(struct run *run, int count, char **words);
+bool option_is_for(struct arena *arena, const struct option_row *option, const char *command);
 _Noreturn void usage_error(struct arena *arena, const char *format, ...) PRINTF(2);
 
-/* main.c */
+/* run.c */
 
 void run_search(struct run *run);
-void run_warn(struct run *run); /* prints the warnings that have come up since the last call */
 void run_print(const char *text);
+void run_say(const struct run *run, const char *label, const char *text); /* on standard error */
+void run_warn_of(const struct run *run, finding_list findings, bool labelled);
+void run_warn(struct run *run, bool failed); /* of all that has come up */
 
 /* One file for each group of commands. */
 
+void command_help(struct run *run);
+void command_version(struct run *run);
 void command_info(struct run *run);
 void command_list(struct run *run);
 void command_get(struct run *run);

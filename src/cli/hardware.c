@@ -1,8 +1,6 @@
 /* devices and architectures. */
 #include "cli/cli.h"
 
-#include <stdio.h>
-
 static const struct outcome {
     cudaprobe_status status;
     const char *name, *advice;
@@ -46,7 +44,7 @@ static const char *devices_text(struct arena *arena, const struct devices *devic
     struct text text = text_new(arena);
     if (devices->cuda.count)
         text_format(&text, "Driver %s, for CUDA up to %s\n",
-                    devices->driver_version ? devices->driver_version : "of unknown version",
+                    str_or(devices->driver_version, "of unknown version"),
                     version_text(arena, devices->cuda));
     for (size_t i = 0; i < devices->all.count; i++) {
         const struct device *device = &devices->all.items[i];
@@ -61,55 +59,25 @@ static const char *devices_text(struct arena *arena, const struct devices *devic
 
 void command_devices(struct run *run)
 {
-    search_prepare(&run->search, run->arena, &run->arguments.request);
+    search_prepare(&run->search, run->arena, &run->request);
     struct devices devices = devices_query(&run->search.host);
     const struct outcome *outcome = outcomes;
     while (outcome->status != devices.status)
         outcome++;
-    run_print(run->arguments.json ? devices_json(run->arena, &devices, outcome->name)
-                                  : devices_text(run->arena, &devices));
+    run_print(run->request.json ? devices_json(run->arena, &devices, outcome->name)
+                                : devices_text(run->arena, &devices));
     if (devices.status != CUDAPROBE_OK)
         arena_fail(run->arena, devices.status, "%s\n%s", devices.message, outcome->advice);
-}
-
-static struct list split_wishes(struct arena *arena, const char *text)
-{
-    return str_split(arena, text, SPACES ",;");
 }
 
 void command_architectures(struct run *run)
 {
     struct arena *arena = run->arena;
-    struct list wishes = split_wishes(arena, list_join(arena, run->arguments.operands, " "));
-    struct list fallback = split_wishes(arena, run->arguments.fallback);
-    EACH (wish, fallback) /* a slip there should show on a machine with a GPU too */
-        architectures_select(arena, &(struct selection){0}, wish);
     run_search(run);
-    struct selection selection = {.accepted = fact_architectures(search_result(&run->search))};
-
-    const char *problem = target_is_foreign(run->search.target) ? "this is a cross build" : NULL;
-    EACH (wish, wishes) {
-        bool native = str_equal_folded(wish, "native");
-        if (native && !selection.gpus.count && !problem)
-            selection.gpus = devices_architectures(&run->search.host, &problem);
-        if (native && problem && !fallback.count)
-            arena_fail(
-                arena, CUDAPROBE_NO_DEVICE,
-                "native needs a GPU, but %s\nName the architectures, or give a --fallback LIST.",
-                problem);
-        if (native && problem)
-            list_add_new(arena, &selection.notes,
-                         str_format(arena, "using the fallback for native, since %s", problem));
-        EACH (each, native && problem ? fallback : list_of(arena, wish))
-            architectures_select(arena, &selection, each);
-    }
+    struct selection selection =
+        select_architectures(&run->search.host, search_result(&run->search)->toolkit,
+                             list_join(arena, run->operands, " "), run->request.fallback);
     EACH (note, selection.notes)
-        fprintf(stderr, "cuda-probe: note: %s\n", note);
-    if (!selection.result.count)
-        arena_fail(
-            arena, CUDAPROBE_NOT_FOUND,
-            "CUDA %s accepts none of these architectures\nChoose among %s, or another toolkit.",
-            version_text(arena, run->search.chosen->version),
-            list_join(arena, selection.accepted, " "));
+        run_say(run, "note: ", note);
     run_print(str_format(arena, "%s\n", list_join(arena, selection.result, "\n")));
 }

@@ -3,61 +3,30 @@
 #include <errno.h>
 #include <stdio.h>
 
-void run_print(const char *text)
-{
-    fputs(text, stdout);
-}
-
-static void trace(const char *line)
-{
-    fprintf(stderr, "cuda-probe: %s\n", line);
-}
-
-void run_search(struct run *run)
-{
-    run->arguments.request.trace = trace;
-    search_prepare(&run->search, run->arena, &run->arguments.request);
-    run->search.exports_yield |= run->arguments.each;
-    run->search.host.thorough = run->arguments.command->perform == command_doctor;
-    search_run(&run->search);
-}
-
-void run_warn(struct run *run)
-{
-    if (!run->search.host.arena)
-        return;
-    finding_list findings = search_findings(&run->search);
-    for (; run->warned < findings.count; run->warned++)
-        fprintf(stderr, "cuda-probe: warning: %s. %s\n", findings.items[run->warned].message,
-                findings.items[run->warned].fix);
-}
-
-static void command_help(struct run *run)
-{
-    (void)run;
-    run_print(template_help);
-}
-
-static void command_version(struct run *run)
-{
-    (void)run;
-    run_print("cuda-probe " CUDA_PROBE_VERSION "\n");
-}
-
 static const struct command commands[] = {
-    {"info", command_info, "json", 0, 0},
-    {"list", command_list, "json", 0, 0},
-    {"get", command_get, "", 1, 1},
-    {"generate", command_generate,
-     "prefix pkgconfigdir cmakedir format check x-hint x-version x-cxx", 0, 0},
-    {"root", command_root, "prefix", 0, 0},
-    {"env", command_env, "prefix shell json", 0, 0},
-    {"exec", command_exec, "prefix each", 1, -1},
-    {"doctor", command_doctor, "json compile prefix", 0, 0},
-    {"devices", command_devices, "json", 0, 0},
-    {"architectures", command_architectures, "fallback", 1, -1},
-    {"help", command_help, "", 0, 1},
-    {"version", command_version, "", 0, 0},
+    {"info", command_info, "", "the chosen toolkit (the default command)", NULL, OPERANDS_NONE},
+    {"list", command_list, "", "every toolkit, and why each other one lost", NULL, OPERANDS_NONE},
+    {"get", command_get, "KEY",
+     "one value, or one a line: version, release, layout, location, include-dirs, library-dirs, "
+     "libdevice, compiler-version, host-compiler, architectures, components, inputs, tool.NAME, "
+     "library.NAME, cflags.NAME, link.NAME",
+     "a key", OPERANDS_ONE},
+    {"generate", command_generate, "--prefix DIR",
+     "write .pc files and CMake modules that work without this program", NULL, OPERANDS_NONE},
+    {"root", command_root, "", "make a classic toolkit tree out of links, and print its path", NULL,
+     OPERANDS_NONE},
+    {"env", command_env, "", "print the settings that point builds at that tree", NULL,
+     OPERANDS_NONE},
+    {"exec", command_exec, "-- COMMAND...", "run a command with those settings", "a command to run",
+     OPERANDS_COMMAND},
+    {"doctor", command_doctor, "", "say what will go wrong, and how to fix it", NULL,
+     OPERANDS_NONE},
+    {"devices", command_devices, "", "the driver, and each GPU's properties", NULL, OPERANDS_NONE},
+    {"architectures", command_architectures, "WISH...",
+     "turn native, all, all-major or numbers into what nvcc accepts", "at least one wish",
+     OPERANDS_MANY},
+    {"help", command_help, "", NULL, NULL, OPERANDS_ONE},
+    {"version", command_version, "", NULL, NULL, OPERANDS_NONE},
     {0},
 };
 
@@ -65,37 +34,38 @@ struct invocation {
     int count;
     char **words;
     struct run run;
+    cudaprobe_status status;
 };
 
 static void perform(void *context)
 {
     struct invocation *invocation = context;
-    struct run *run = &invocation->run;
-    run->arguments = arguments_parse(run->arena, invocation->count, invocation->words, commands);
-    run->arguments.command->perform(run);
+    arguments_parse(&invocation->run, invocation->count, invocation->words);
+    invocation->run.command->perform(&invocation->run);
 }
 
-static void warn(void *run)
+static void warn(void *context)
 {
-    run_warn(run);
+    struct invocation *invocation = context;
+    run_warn(&invocation->run, invocation->status != CUDAPROBE_OK);
 }
 
 int main(int count, char **words)
 {
     struct arena arena = {0};
-    struct invocation invocation = {count, words, {.arena = &arena}};
-    cudaprobe_status status = arena_try(&arena, perform, &invocation);
+    struct invocation invocation = {count, words, .run = {.arena = &arena, .commands = commands}};
+    struct run *run = &invocation.run;
+    invocation.status = arena_try(&arena, perform, &invocation);
     const char *message = arena.message;
-    int result = invocation.run.status;
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "cuda-probe: cannot write to standard output: %s\n", strerror(errno));
-        result = EXIT_FAILED;
+        run_say(run, "cannot write to standard output: ", strerror(errno));
+        run->status = EXIT_FAILED;
     }
-    arena_try(&arena, warn, &invocation.run);
-    if (status != CUDAPROBE_OK) {
-        fprintf(stderr, "cuda-probe: %s\n", message);
-        result = status == CUDAPROBE_INVALID ? EXIT_USAGE : result ? result : EXIT_FAILED;
+    arena_try(&arena, warn, &invocation);
+    if (invocation.status != CUDAPROBE_OK) {
+        run_say(run, "", message);
+        run->status = invocation.status == CUDAPROBE_INVALID ? EXIT_USAGE : EXIT_FAILED;
     }
     arena_free(&arena);
-    return result;
+    return run->status;
 }

@@ -7,7 +7,7 @@ static void add_row(struct text *text, const char *label, const char *version, c
 {
     if (version && rest)
         rest = str_format(text->arena, "%-11s %s", version, rest);
-    text_format(text, "  %-*s%s\n", LABEL_WIDTH - 2, label, rest ? rest : "none");
+    text_format(text, "  %-*s%s\n", LABEL_WIDTH - 2, label, str_or(rest, "none"));
 }
 
 static void add_words(struct text *text, const char *label, struct list words)
@@ -24,46 +24,50 @@ static void add_words(struct text *text, const char *label, struct list words)
     add_row(text, label, NULL, line.length ? line.data : NULL);
 }
 
-static const char *known(const char *text)
-{
-    return text ? text : "unknown";
-}
-
 static const char *compiler_path(struct toolkit *toolkit)
 {
-    const char *nvcc = toolkit_part_named(toolkit, "nvcc")->path;
-    return nvcc ? nvcc : toolkit_part_named(toolkit, "ptxas")->path;
+    return str_or(toolkit_part_named(toolkit, "nvcc")->file,
+                  toolkit_part_named(toolkit, "ptxas")->file);
 }
 
-static const char *info_text(struct search *search, struct toolkit *toolkit)
+static void add_programs(struct text *text, struct toolkit *toolkit)
 {
-    struct arena *arena = search->host.arena;
-    const struct host_compiler *host = search_host_compiler(search, toolkit);
-    struct driver driver = driver_find(&search->host, search->target);
+    struct arena *arena = text->arena;
+    const char *version = version_text(arena, toolkit->compiler->version);
+    if (compiler_path(toolkit))
+        add_row(text, "compiler", str_or(version, "unknown"), compiler_path(toolkit));
+    else
+        add_row(text, "compiler", "none", toolkit_part_named(toolkit, "nvcc")->missing);
+
+    struct driver driver = driver_find(toolkit->host, toolkit->scope->target.cpu);
+    add_row(text, "driver", driver.stub ? "a stub" : str_or(driver.version, "unknown"),
+            driver.path);
+
+    const struct host_compiler *compiler = toolkit_host_compiler(toolkit);
+    version = "unknown";
+    if (compiler->major)
+        version = str_format(arena, "%s %d", host_compiler_family(compiler), compiler->major);
+    add_row(text, "host compiler", version, compiler->path);
+}
+
+static const char *info_text(struct arena *arena, const struct contender *contender)
+{
+    struct toolkit *toolkit = contender->toolkit;
     struct text text = text_new(arena);
     text_format(&text, "CUDA %s (", version_text(arena, toolkit->version));
     if (toolkit->release.count)
         text_format(&text, "release %s, ", version_text(arena, toolkit->release));
-    text_format(&text, "%s layout), from %s\n", toolkit->place->layout, toolkit->source->origin);
+    text_format(&text, "%s layout), from %s\n", toolkit->place->layout->name,
+                contender->source->origin.name);
 
     add_row(&text, "runtime", version_text(arena, toolkit->headers), toolkit->place->location);
-    if (compiler_path(toolkit))
-        add_row(&text, "compiler", known(version_text(arena, toolkit->compiler->version)),
-                compiler_path(toolkit));
-    else
-        add_row(&text, "compiler", "none", toolkit_part_named(toolkit, "nvcc")->missing);
-    add_row(&text, "driver", driver.stub ? "a stub" : known(driver.version), driver.path);
-    add_row(&text, "host compiler",
-            host->major ? str_format(arena, "%s %d", host->is_clang ? "clang" : "gcc", host->major)
-                        : "unknown",
-            host->path);
-    add_words(&text, "headers in", fact_include_dirs(toolkit));
-    add_words(&text, "libraries in", fact_library_dirs(toolkit));
+    add_programs(&text, toolkit);
+    add_words(&text, "headers in", toolkit_include_dirs(toolkit));
+    add_words(&text, "libraries in", toolkit_library_dirs(toolkit));
 
     struct list libraries = {0}, tools = {0};
-    EACH (name, fact_get(search, toolkit, "components")) {
-        const struct component *component = component_find(name);
-        if (component->kind == KIND_TOOL)
+    EACH (name, toolkit_components(toolkit)) {
+        if (component_find(name)->kind == KIND_TOOL)
             list_add(arena, &tools, name);
         else if (!str_equal(name, "toolkit"))
             list_add(arena, &libraries, name);
@@ -73,14 +77,15 @@ static const char *info_text(struct search *search, struct toolkit *toolkit)
     return text.data;
 }
 
-static void json_summary(struct json *json, const struct toolkit *toolkit)
+static void json_summary(struct json *json, const struct contender *contender)
 {
     struct arena *arena = json->text.arena;
+    const struct toolkit *toolkit = contender->toolkit;
     json_string(json, "version", version_text(arena, toolkit->version));
     json_string(json, "release", version_text(arena, toolkit->release));
-    json_string(json, "layout", toolkit->place->layout);
+    json_string(json, "layout", toolkit->place->layout->name);
     json_string(json, "location", toolkit->place->location);
-    json_string(json, "origin", toolkit->source->origin);
+    json_string(json, "origin", contender->source->origin.name);
 }
 
 static void json_program(struct json *json, const char *key, const char *path, const char *version)
@@ -95,75 +100,87 @@ static void json_program(struct json *json, const char *key, const char *path, c
     json_close(json, '}');
 }
 
-static const char *info_json(struct search *search, struct toolkit *toolkit)
+static const char *info_json(struct search *search, const struct contender *contender)
 {
     struct arena *arena = search->host.arena;
-    const struct host_compiler *host = search_host_compiler(search, toolkit);
-    struct driver driver = driver_find(&search->host, search->target);
+    struct toolkit *toolkit = contender->toolkit;
+    const struct plan *plan =
+        plan_make(toolkit, (struct plan_options){.no_run_paths = search->request.no_rpath});
+    const struct host_compiler *host = toolkit_host_compiler(toolkit);
+    struct driver driver = driver_find(&search->host, search->scope.target.cpu);
+
     struct json json = json_begin(arena);
-    json_summary(&json, toolkit);
-    json_program(&json, "runtime", toolkit->place->location, version_text(arena, toolkit->headers));
+    json_summary(&json, contender);
+    json_program(&json, "runtime", plan->location, version_text(arena, plan->headers));
     json_program(&json, "compiler", compiler_path(toolkit),
-                 version_text(arena, toolkit->compiler->version));
+                 version_text(arena, plan->compiler_version));
     json_program(&json, "driver", driver.stub ? NULL : driver.path, driver.version);
     json_program(&json, "host_compiler", host->path,
                  host->major ? str_format(arena, "%d", host->major) : NULL);
-    json_string(&json, "libdevice", toolkit->compiler->libdevice);
-    json_list(&json, "include_dirs", fact_include_dirs(toolkit));
-    json_list(&json, "library_dirs", fact_library_dirs(toolkit));
+    json_string(&json, "libdevice", plan->libdevice);
+    json_list(&json, "include_dirs", plan->include_dirs);
+    json_list(&json, "library_dirs", toolkit_library_dirs(toolkit));
     json_open(&json, "components", '{');
-    EACH (name, fact_get(search, toolkit, "components")) {
-        const struct part *part = toolkit_part_named(toolkit, name);
-        json_open(&json, name, '{');
-        json_string(&json, "path", part->path);
-        json_string(&json, "include_dir", part->include_dir);
+    EACH_LINK (link, plan) {
+        if (link->missing || !link->is_public)
+            continue;
+        json_open(&json, link->name, '{');
+        json_string(&json, "path", link->file);
+        json_string(&json, "include_dir", link->header_dir);
         json_close(&json, '}');
     }
     json_close(&json, '}');
+    emit_plan_json(&json, "plan", plan);
     return json_end(&json);
 }
 
 void command_info(struct run *run)
 {
     run_search(run);
-    run_print(
-        (run->arguments.json ? info_json : info_text)(&run->search, search_result(&run->search)));
+    const struct contender *chosen = search_result(&run->search);
+    run_print(run->request.json ? info_json(&run->search, chosen) : info_text(run->arena, chosen));
+}
+
+static const char *list_json(struct arena *arena, const struct search *search)
+{
+    struct json json = json_begin(arena);
+    json_open(&json, "toolkits", '[');
+    for (size_t i = 0; i < search->contenders.count; i++) {
+        const struct contender *contender = search->contenders.items[i];
+        json_open(&json, NULL, '{');
+        json_summary(&json, contender);
+        json_bool(&json, "selected", contender == search->chosen);
+        json_string(&json, "reason", contender->judgement.reason);
+        json_close(&json, '}');
+    }
+    json_close(&json, ']');
+    return json_end(&json);
 }
 
 void command_list(struct run *run)
 {
-    struct search *search = &run->search;
-    run->arguments.request.all = true;
+    struct arena *arena = run->arena;
+    const struct search *search = &run->search;
+    run->request.all = true;
     run_search(run);
-    if (run->arguments.json) {
-        struct json json = json_begin(run->arena);
-        json_open(&json, "toolkits", '[');
-        for (size_t i = 0; i < search->toolkits.count; i++) {
-            const struct toolkit *toolkit = search->toolkits.items[i];
-            json_open(&json, NULL, '{');
-            json_summary(&json, toolkit);
-            json_literal(&json, "selected", toolkit == search->chosen ? "true" : "false");
-            json_string(&json, "reason", toolkit->reason);
-            json_close(&json, '}');
-        }
-        json_close(&json, ']');
-        run_print(json_end(&json));
-    } else {
-        run_print(explain_table(run->arena, search->toolkits, search->chosen));
-    }
-    /* The failure's own table would repeat the list. */
-    if (search->failure && search->toolkits.count)
-        search->failure = str_copy(run->arena, search->failure, strcspn(search->failure, "\n"));
+    if (run->request.json)
+        run_print(list_json(arena, search));
+    else if (search->contenders.count)
+        run_print(
+            str_format(arena, "%s\n", explain_table(arena, search->contenders, search->chosen)));
+
+    if (!search->chosen && search->contenders.count) /* the list has said the rest */
+        arena_fail(arena, CUDAPROBE_NOT_FOUND, "%s", search->failure.summary);
     search_result(search);
 }
 
 void command_get(struct run *run)
 {
-    const char *key = run->arguments.operands.items[0];
-    fact_check_key(run->arena, key);
+    const char *key = run->operands.items[0];
+    key_check(run->arena, key);
     run_search(run);
     struct text text = text_new(run->arena);
-    EACH (value, fact_get(&run->search, search_result(&run->search), key))
+    EACH (value, key_values(&run->search, search_result(&run->search), key))
         text_format(&text, "%s\n", quote_line(run->arena, value));
     run_print(text.data);
 }

@@ -1,72 +1,80 @@
 /* root, env and exec. */
 #include "cli/cli.h"
 
-#include <stdio.h>
+/* Without "." or a closing slash, so that the path is the same once the folder exists. */
+static const char *plain_path(struct host *live, const char *path)
+{
+    struct list steps = {0};
+    EACH (step, str_split(live->arena, fs_absolute(live, path), "/"))
+        if (!str_equal(step, "."))
+            list_add(live->arena, &steps, step);
+    return path_join(live->arena, "/", list_join(live->arena, steps, "/"));
+}
 
 static struct plan make_root(struct run *run, struct toolkit *toolkit)
 {
-    struct search *search = &run->search;
-    const char *prefix = run->arguments.destination.prefix;
-    if (prefix) {
-        /* Without "." or a closing slash, so that the path is the same once the folder exists. */
-        struct list steps = {0};
-        EACH (step, str_split(run->arena, fs_absolute(&search->live, prefix), "/"))
-            list_add(run->arena, &steps, str_equal(step, ".") ? NULL : step);
-        prefix = path_join(run->arena, "/", list_join(run->arena, steps, "/"));
-    }
-    struct plan plan = plan_make(search, toolkit);
-    struct root root = root_plan(search, &plan, prefix);
-    root_write(search, &root);
-    return plan;
+    struct host *live = &run->search.live;
+    const char *folder = run->request.prefix ? plain_path(live, run->request.prefix) : NULL;
+    struct plan_options options = {.no_run_paths = run->search.request.no_rpath,
+                                   .root = ROOT_ALWAYS};
+    struct root root = root_prepare(live, plan_make(toolkit, options), folder, &run->findings);
+    root_write(live, &root);
+    return root.plan;
 }
 
 void command_root(struct run *run)
 {
     run_search(run);
-    run_print(str_format(run->arena, "%s\n", make_root(run, search_result(&run->search)).root));
+    struct plan plan = make_root(run, search_result(&run->search)->toolkit);
+    run_print(str_format(run->arena, "%s\n", plan.root_path));
 }
 
 static setting_list settings_for(struct run *run, struct toolkit *toolkit)
 {
-    struct host *live = &run->search.live;
+    struct search *search = &run->search;
     struct plan plan = make_root(run, toolkit);
-    const char *package = fs_folder(live, process_prefix(live), "share/cmake/CudaProbe");
 
     /* The settings cannot overrule these. */
-    doctor_check_headers(toolkit, &toolkit->findings, true);
-    const char *other = plan.nvcc ? NULL : fs_find_program(&run->search.host, "nvcc");
+    doctor_check_headers(toolkit, &run->findings, true);
+    const char *other = plan.nvcc ? NULL : fs_find_program(&search->host, "nvcc");
     if (other)
-        finding_add(run->arena, &toolkit->findings, "other-nvcc", SEVERITY_WARNING,
+        finding_add(run->arena, &run->findings, "other-nvcc", SEVERITY_WARNING,
                     "Pair them with --compiler PATH, or ask for --components nvcc.",
-                    "CUDA %s in %s has no nvcc, so builds may take %s", plan.version,
-                    toolkit->place->location, other);
-    return emit_settings(&run->search, &plan, package);
+                    "CUDA %s in %s has no nvcc, so builds may take %s",
+                    version_text(run->arena, plan.version), plan.location, other);
+
+    struct surroundings surroundings = {
+        .now = search->live.environment,
+        .before = search->host.environment,
+        .package = fs_folder(&search->live, process_prefix(&search->live), "share/cmake/CudaProbe"),
+        .require = search->request.require,
+        .compiler = search->request.compiler,
+    };
+    return emit_settings(run->arena, &plan, &surroundings, &run->findings);
+}
+
+static const char *settings_json(struct arena *arena, setting_list settings)
+{
+    struct json json = json_begin(arena);
+    json_open(&json, "variables", '{');
+    for (const struct setting *setting = settings.items; setting->name; setting++)
+        json_string(&json, setting->name, setting->value);
+    json_close(&json, '}');
+    return json_end(&json);
 }
 
 void command_env(struct run *run)
 {
-    struct arena *arena = run->arena;
-    const char *shell = run->arguments.shell;
-    bool fish = str_equal(shell, "fish");
-    if (shell && !fish && !str_among(shell, STRINGS("sh", "bash", "zsh")))
-        usage_error(arena, "there is no syntax for the shell \"%s\"; there are sh and fish", shell);
+    const char *shell = str_or(run->request.shell, "sh");
+    if (!str_among(shell, STRINGS("sh", "bash", "zsh", "fish")))
+        usage_error(run->arena, "there is no syntax for the shell \"%s\"; there are sh and fish",
+                    shell);
     run_search(run);
-    setting_list settings = settings_for(run, search_result(&run->search));
-
-    struct text text = text_new(arena);
-    struct json json = json_begin(arena);
-    json_open(&json, "variables", '{');
-    for (const struct setting *setting = settings.items; setting->name; setting++) {
-        if (run->arguments.json)
-            json_string(&json, setting->name, setting->value);
-        else if (setting->value)
-            text_format(&text, fish ? "set -gx %s %s;\n" : "export %s=%s;\n", setting->name,
-                        quote_shell(arena, setting->value, fish));
-        else
-            text_format(&text, fish ? "set -e %s;\n" : "unset %s;\n", setting->name);
-    }
-    json_close(&json, '}');
-    run_print(run->arguments.json ? json_end(&json) : text.data);
+    setting_list settings = settings_for(run, search_result(&run->search)->toolkit);
+    if (run->request.json)
+        run_print(settings_json(run->arena, settings));
+    else
+        run_print(settings_for_shell(run->arena, settings, str_equal(shell, "fish")));
 }
 
 static struct list environment_for(struct run *run, struct toolkit *toolkit)
@@ -74,68 +82,83 @@ static struct list environment_for(struct run *run, struct toolkit *toolkit)
     struct list environment = run->search.live.environment;
     setting_list settings = settings_for(run, toolkit);
     for (const struct setting *setting = settings.items; setting->name; setting++)
-        environment = env_with(run->arena, environment, setting->name, setting->value);
-    run_warn(run);
+        environment = environment_with(run->arena, environment, setting->name, setting->value);
     return environment;
 }
 
+/* One of the runs of --each. */
 struct turn {
     struct run *run;
+    struct toolkit *toolkit;
     int status;
 };
 
 static void take_turn(void *context)
 {
     struct turn *turn = context;
-    turn->status = process_run(turn->run->arguments.operands,
-                               environment_for(turn->run, turn->run->search.chosen));
+    struct run *run = turn->run;
+    run->findings = (finding_list){0};
+    struct list environment = environment_for(run, turn->toolkit);
+    run_warn_of(run, turn->toolkit->findings, true);
+    run_warn_of(run, run->findings, true);
+    turn->status = process_run(run->operands, environment);
+}
+
+/* Returns whether the command succeeded, and says how it went in `outcome`. */
+static bool run_with(struct run *run, struct toolkit *toolkit, const char **outcome)
+{
+    struct arena *arena = run->arena;
+    struct turn turn = {run, toolkit, 0};
+    run_say(run, "with ",
+            str_format(arena, "CUDA %s in %s", version_text(arena, toolkit->version),
+                       toolkit->place->location));
+    if (arena_try(arena, take_turn, &turn) != CUDAPROBE_OK) {
+        run_say(run, "", arena->message);
+        *outcome = "not run";
+        return false;
+    }
+    *outcome = turn.status ? str_format(arena, "failed with status %d", turn.status) : "passed";
+    return !turn.status;
 }
 
 /* Our own lines go to standard error, which leaves standard output to the command. */
 static void exec_each(struct run *run)
 {
     struct arena *arena = run->arena;
-    struct search *search = &run->search;
-    toolkit_list toolkits = {0};
-    for (size_t i = 0; i < search->toolkits.count; i++)
-        if (search->toolkits.items[i]->acceptable)
-            PUSH(arena, toolkits, search->toolkits.items[i]);
-    if (!toolkits.count)
-        search_result(search);
-
-    size_t failed = 0;
-    search->findings.count = 0; /* they are about which one was chosen */
-    for (size_t i = 0; i < toolkits.count; i++) {
-        struct toolkit *toolkit = search->chosen = toolkits.items[i];
-        struct turn turn = {run, 0};
-        run->warned = 0;
-        fprintf(stderr, "cuda-probe: with CUDA %s in %s\n", version_text(arena, toolkit->version),
-                toolkit->place->location);
-        if (arena_try(arena, take_turn, &turn) != CUDAPROBE_OK) {
-            fprintf(stderr, "cuda-probe: %s\n", arena->message);
-            toolkit->reason = "not run";
-        } else {
-            toolkit->reason =
-                turn.status ? str_format(arena, "failed with status %d", turn.status) : "passed";
-        }
-        failed += !str_equal(toolkit->reason, "passed");
+    contender_list contenders = run->search.contenders, results = {0};
+    size_t passed = 0;
+    for (size_t i = 0; i < contenders.count; i++) {
+        if (contenders.items[i]->judgement.verdict != VERDICT_ACCEPTABLE)
+            continue;
+        run->reported = true; /* the search's own warnings are about which one it chose */
+        struct contender *result = NEW(arena, struct contender);
+        *result = *contenders.items[i];
+        passed += run_with(run, result->toolkit, &result->judgement.reason);
+        PUSH(arena, results, result);
     }
-    fprintf(stderr, "cuda-probe: %zu of %zu passed\n%s", toolkits.count - failed, toolkits.count,
-            explain_table(arena, toolkits, NULL));
-    run->status = failed ? EXIT_FAILED : 0;
+    if (!results.count)
+        search_result(&run->search);
+    run_say(run, "",
+            str_format(arena, "%zu of %zu passed\n%s", passed, results.count,
+                       explain_table(arena, results, NULL)));
+    if (passed < results.count)
+        run->status = EXIT_FAILED;
 }
 
 void command_exec(struct run *run)
 {
-    struct arguments *arguments = &run->arguments;
-    if (arguments->request.inspect_root)
+    struct request *request = &run->request;
+    if (request->inspect_root)
         usage_error(run->arena, "exec runs on this machine, and does not take --inspect-root");
-    if (arguments->each && arguments->destination.prefix)
+    if (request->each && request->prefix)
         usage_error(run->arena, "--each needs a root for each toolkit, and does not take --prefix");
-    arguments->request.all = arguments->each && !arguments->request.toolkit.count;
+    request->all = request->each && !request->toolkit.count;
     run_search(run);
-    if (arguments->each)
+    if (request->each) {
         exec_each(run);
-    else
-        process_become(arguments->operands, environment_for(run, search_result(&run->search)));
+        return;
+    }
+    struct list environment = environment_for(run, search_result(&run->search)->toolkit);
+    run_warn(run, false);
+    process_become(run->operands, environment);
 }

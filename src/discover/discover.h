@@ -1,11 +1,10 @@
 /* Hints and standard places into candidates. Nothing here judges them. */
 #pragma once
 
-#include "formats/formats.h"
+#include "catalog/catalog.h"
 #include "host/host.h"
 
-#define ROOT_MARKER ".cuda-probe-root"
-
+/* Sources are tried in this order. docs/choosing.md says what is in each rank. */
 enum rank {
     RANK_OPTION = 1,
     RANK_STRONG_VARIABLE,
@@ -17,75 +16,167 @@ enum rank {
 
 /* Folders that may hold one toolkit between them. All paths are resolved. */
 struct candidate {
-    const char *layout;
+    const struct layout *layout;
     const char *location; /* what people would call it */
-    struct list prefixes;
+    struct list prefixes; /* folders with bin, include or lib in them */
     struct list addon_prefixes;
-    struct list names;  /* pieces that find this candidate again, whatever the environment */
-    const char *target; /* the folder under targets/ that the hint named */
+    struct list names;  /* hints that find this candidate again, whatever the environment */
+    const char *target; /* the folder under targets/ that the hint named, if it named one */
     const char *nvcc;   /* the one to call, with its nvcc.profile beside it if it has one */
     const char *nvcc_problem;
-    bool in_sysroot;     /* its programs are the target's, and of no use here */
-    const char *problem; /* why this cannot be a toolkit */
-    /* What a classic root was made with: */
-    const char *compiler_hint, *host_compiler;
+    const struct layout *nvcc_layout; /* differs from `layout` when pieces of two are joined */
+    bool in_sysroot;                  /* its programs are the target's, and of no use here */
+    const char *problem;              /* why this cannot be a toolkit */
+    struct marker marker;             /* of the classic root that led to it, if one did */
 };
 typedef VECTOR(struct candidate *) candidate_list;
+
+enum origin_kind {
+    ORIGIN_PLACE,    /* the user named nothing */
+    ORIGIN_OPTION,   /* of the program */
+    ORIGIN_VARIABLE, /* of the environment or of CMake */
+    ORIGIN_PIN_FILE,
+    ORIGIN_BUILD_FOLDER, /* the toolkit that a CMake build folder already has */
+};
+
+struct origin {
+    enum origin_kind kind;
+    const char *name; /* for messages: "--toolkit", "CUDA_HOME", "a standard place" */
+};
 
 /* One thing that points at toolkits. */
 struct source {
     enum rank rank;
-    const char *origin; /* "--toolkit", "CUDA_HOME", "PATH" */
-    const char *value;  /* as the user wrote it; NULL if they did not */
+    struct origin origin;
+    const char *value; /* as the user wrote it; NULL if they did not */
     struct list paths;
     enum {
         SOURCE_PIECES,   /* the paths make up one toolkit */
         SOURCE_COMPILER, /* the same, and its nvcc has to work */
         SOURCE_PLACES,   /* each path is a place of its own; the newest comes first */
-        SOURCE_NIX,
+        SOURCE_LAYOUT,   /* there are no paths: the layout's `join` reads the environment */
     } kind;
+    const struct layout *layout; /* for SOURCE_LAYOUT */
 };
 typedef VECTOR(struct source) source_list;
 
 struct discovery {
     struct host *host;
-    const char *sysroot;
-    bool hermetic;
-    struct list nix_inputs;
-    bool nix_inputs_known;
+    const char *sysroot; /* NULL without one */
+    struct map memory;   /* what layouts have worked out, by their names */
 };
+
+/* A hinted path, traced back to the top of its installation. */
+struct piece {
+    const char *prefix; /* NULL if the path does not exist */
+    const char *target;
+    const char *nvcc, *nvcc_problem;
+    bool alone; /* the hint named nothing else */
+};
+
+/* What a packager calls one of NVIDIA's packages. packages.c has the placeholders. */
+struct package_rule {
+    const char *pattern; /* for "PACKAGE MAJOR", as in "cuda-crt 1[12]" */
+    const char *name;    /* NULL if nothing supplies it */
+};
+
+/* A way of installing CUDA. Each file in layouts/ defines one, as layout_<file name>, and the
+ * build lists them. Only the first two fields are needed. */
+struct layout {
+    const char *name; /* as `get layout` prints it */
+    int precedence;   /* the lowest is asked first, so the most particular has the lowest */
+
+    /* Adds the prefix's candidates and returns true, if it is of this layout. */
+    bool (*recognise)(const struct layout *layout, struct discovery *discovery,
+                      const struct piece *piece, candidate_list *candidates);
+    /* In place of that, for a layout whose prefixes make sense only together: `join` gets all
+     * that `holds` accepts, or none when it is to find the active ones. */
+    bool (*holds)(const struct host *host, const char *prefix);
+    void (*join)(struct discovery *discovery, struct list prefixes, candidate_list *candidates);
+
+    const char *const *standard_places; /* patterns below the machine's top folder */
+    struct list (*user_places)(struct host *host);
+    void (*add_active)(struct host *host, source_list *sources); /* at RANK_ENVIRONMENT */
+
+    const char *shared_marker;   /* a prefix with this folder in it holds more than CUDA */
+    const char *library_root;    /* CMake's CUDAToolkit_LIBRARY_ROOT, below the location */
+    const char *version_file;    /* a further version.txt, below the location */
+    const char *compiler_names;  /* a pattern for its host compilers, which bring their own libc */
+    bool target_dir_has_headers; /* CUDAToolkit_TARGET_DIR is the folder above the headers */
+    bool nvcc_has_script;        /* people are meant to call a script in the location's bin */
+    bool own_libc;               /* no compiler here uses the system's */
+    bool private_driver;         /* programs need a run path to the driver */
+
+    /* The host compilers that come with the nvcc in this folder, the best first. */
+    struct list (*host_compilers)(struct host *host, const char *bin, const struct cpu *cpu);
+    /* Names of the form "package-1.2.3", for parts that can be of another release unnoticed. */
+    struct list (*drifting_packages)(const struct host *host, const struct candidate *candidate);
+    /* The CUDA major that an add-on's package is named for; 0 if it is not this layout's. */
+    int (*addon_major)(const struct host *host, const char *name, const char *library);
+
+    const struct package_rule *packages; /* the first match wins; ends with an empty rule */
+    const char *(*headers_suffix)(const struct host *host, bool archive); /* for @DEV@ */
+};
+
+/* The build makes this list, which ends with NULL. */
+extern const struct layout *const all_layouts[];
+
+/* layouts.c: questions to all layouts. */
+
+const struct layout *layout_after(const struct layout *layout); /* by precedence; NULL starts */
+#define EACH_LAYOUT(item)                                                                          \
+    for (const struct layout *item = layout_after(NULL); item; item = layout_after(item))
+
+bool prefix_is_shared(const struct host *host, const char *prefix); /* holds more than CUDA */
+bool compiler_has_own_libc(const char *path);
+int addon_major_by_package(const struct host *host, const char *name, const char *library);
+
+/* candidate.c: for layouts to build on. */
+
+struct candidate *candidate_add(struct discovery *discovery, candidate_list *candidates,
+                                const struct layout *layout, const char *prefix);
+/* A toolkit under one prefix, as NVIDIA installs it. Add-ons may be among the system's files. */
+void candidate_add_whole(struct discovery *discovery, candidate_list *candidates,
+                         const struct layout *layout, const char *prefix);
+
+/* layouts/pip.c: the wheels of a Python environment, which may also be one of conda's. */
+
+void pip_add_environment(struct discovery *discovery, const char *prefix,
+                         candidate_list *candidates);
+
+/* packages.c */
+
+/* What supplies one of NVIDIA's packages on this layout; NULL if that is not known. */
+const char *package_name(const struct host *host, const struct layout *layout, const char *package,
+                         struct version release, bool archive);
+/* The number that follows `marker` in the names that match, if they agree on one; otherwise 0. */
+int package_major(const struct host *host, const char *folder, const char *pattern,
+                  const char *marker);
+
+/* hint.c */
+
+/* Reads a hint's text, which may be a list or a command. Adds nothing if it is no hint. */
+void sources_add_hint(struct host *host, source_list *sources, enum rank rank, struct origin origin,
+                      const char *value);
+void sources_add_variables(struct host *host, source_list *sources, enum rank rank,
+                           const char *const *names);
 
 /* sources.c */
 
-/* Reads a hint's text, which may be a list or a command. Adds nothing if it is no hint. */
-void sources_add_hint(struct host *host, source_list *sources, enum rank rank, const char *origin,
-                      const char *value);
-void sources_add_rank(struct discovery *discovery, source_list *sources, enum rank rank);
+void sources_add_rank(struct host *host, source_list *sources, enum rank rank);
 struct source source_of_sysroot(struct discovery *discovery);
+
+/* piece.c */
+
+struct piece piece_of_hint(struct host *host, const char *hint);
 
 /* expand.c */
 
 candidate_list discover(struct discovery *discovery, const struct source *source);
-struct candidate *candidate_add(struct discovery *discovery, candidate_list *candidates,
-                                const char *layout, const char *prefix);
 
 /* nvcc.c */
 
 /* Follows links, scripts and compiler caches to the nvcc that does the work. */
 const char *nvcc_locate(struct host *host, const char *path, const char **problem);
 const char *nvcc_binary(struct host *host, const char *nvcc); /* the file that reads the profile */
-
-/* Layouts. Each adds the candidates of a prefix and returns true, if the prefix is of its kind. */
-
-bool layout_distro(struct discovery *discovery, const char *prefix, candidate_list *candidates);
-bool layout_conda(struct discovery *discovery, const char *prefix, candidate_list *candidates);
-bool layout_pip(struct discovery *discovery, const char *prefix, candidate_list *candidates);
-bool layout_hpc_sdk(struct discovery *discovery, const char *prefix, candidate_list *candidates);
-bool layout_redist(struct discovery *discovery, const char *prefix, candidate_list *candidates);
-bool layout_classic(struct discovery *discovery, const char *prefix, candidate_list *candidates);
-
-/* nix.c */
-
-bool nix_holds(const struct host *host, const char *prefix); /* is it a store path? */
-/* The toolkit that these store paths are part of; with none, those of the active inputs. */
-void nix_expand(struct discovery *discovery, struct list pieces, candidate_list *candidates);
+bool is_compiler_cache(const char *path);

@@ -1,206 +1,170 @@
+/* A source's paths into candidates, by asking the layouts. */
 #include "discover/discover.h"
 
-/* A hinted path, traced back to the top of its installation. */
-struct piece {
-    const char *prefix;
-    const char *target;
-    const char *nvcc, *nvcc_problem;
-};
+typedef VECTOR(struct piece) piece_list;
 
-struct candidate *candidate_add(struct discovery *discovery, candidate_list *candidates,
-                                const char *layout, const char *prefix)
+static const struct layout layout_unknown = {.name = "unknown"};
+
+static void complete_candidate(struct host *host, struct candidate *candidate,
+                               const struct piece *piece)
+{
+    if (!candidate->nvcc && list_has(candidate->prefixes, piece->prefix)) {
+        candidate->nvcc = piece->nvcc;
+        candidate->nvcc_problem = piece->nvcc_problem;
+    }
+    EACH (prefix, candidate->prefixes)
+        if (!candidate->nvcc && fs_file(host, prefix, "bin/nvcc.profile"))
+            candidate->nvcc = fs_program(host, prefix, "bin/nvcc");
+    if (piece->target && str_equal(candidate->location, piece->prefix)) {
+        const char *name = str_format(host->arena, "%s/targets/%s", piece->prefix, piece->target);
+        candidate->target = piece->target;
+        candidate->names = list_of(host->arena, name);
+    }
+}
+
+static candidate_list recognise(struct discovery *discovery, const struct piece *piece)
+{
+    candidate_list found = {0};
+    EACH_LAYOUT (layout)
+        if (layout->recognise && layout->recognise(layout, discovery, piece, &found))
+            break;
+    for (size_t i = 0; i < found.count; i++)
+        complete_candidate(discovery->host, found.items[i], piece);
+    return found;
+}
+
+/* One candidate of the pieces of several. A piece with several toolkits counts as its first. */
+static struct candidate *merge(struct arena *arena, candidate_list parts)
+{
+    struct candidate *whole = NEW(arena, struct candidate);
+    whole->layout = whole->nvcc_layout = parts.items[0]->layout;
+    whole->location = parts.items[0]->location;
+    whole->target = parts.items[0]->target;
+    struct map seen = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        const struct candidate *part = parts.items[i];
+        EACH (prefix, part->prefixes)
+            if (map_add(arena, &seen, prefix, prefix))
+                list_add(arena, &whole->prefixes, prefix);
+        list_extend(arena, &whole->addon_prefixes, part->addon_prefixes);
+        list_extend(arena, &whole->names, part->names);
+        if (!whole->nvcc && part->nvcc) {
+            whole->nvcc = part->nvcc;
+            whole->nvcc_problem = part->nvcc_problem;
+            whole->nvcc_layout = part->layout;
+        }
+    }
+    return whole;
+}
+
+/* Takes the prefixes that the layout holds out of the pieces. */
+static struct list take_held(struct host *host, const struct layout *layout, piece_list *pieces)
+{
+    struct list held = {0};
+    piece_list rest = {0};
+    for (size_t i = 0; i < pieces->count; i++) {
+        if (layout->holds(host, pieces->items[i].prefix))
+            list_add(host->arena, &held, pieces->items[i].prefix);
+        else
+            PUSH(host->arena, rest, pieces->items[i]);
+    }
+    *pieces = rest;
+    return held;
+}
+
+static candidate_list expand_pieces(struct discovery *discovery, piece_list pieces)
 {
     struct arena *arena = discovery->host->arena;
-    struct candidate *candidate = NEW(arena, struct candidate);
-    candidate->layout = layout;
-    candidate->location = prefix;
-    candidate->prefixes = list_of(arena, prefix);
-    candidate->names = list_of(arena, prefix);
-    PUSH(arena, *candidates, candidate);
-    return candidate;
-}
-
-static void climb_to_prefix(struct host *host, const char *folder, struct piece *piece)
-{
-    struct arena *arena = host->arena;
-    if (str_equal(path_name(folder), "stubs"))
-        folder = path_parent(arena, folder);
-    if (str_matches(folder, STRINGS("*/lib/*-linux-gnu")))
-        folder = path_parent(arena, folder);
-    if (str_among(path_name(folder), STRINGS("bin", "lib", "lib64", "include")) &&
-        !fs_file(host, folder, "include/cuda.h"))
-        folder = path_parent(arena, folder);
-    const char *above = path_parent(arena, folder);
-    if (str_equal(path_name(above), "targets")) {
-        piece->target = path_name(folder);
-        folder = path_parent(arena, above);
+    size_t groups = 0;
+    candidate_list parts = {0};
+    EACH_LAYOUT (layout) {
+        if (!layout->holds)
+            continue;
+        struct list held = take_held(discovery->host, layout, &pieces);
+        if (held.count) {
+            layout->join(discovery, held, &parts);
+            groups++;
+        }
     }
-    piece->prefix = folder;
+    bool alone = groups + pieces.count == 1;
+    for (size_t i = 0; i < pieces.count; i++) {
+        pieces.items[i].alone = alone;
+        candidate_list found = recognise(discovery, &pieces.items[i]);
+        if (alone)
+            return found;
+        if (found.count)
+            PUSH(arena, parts, found.items[0]);
+    }
+    if (alone || !parts.count)
+        return parts;
+    candidate_list whole = {0};
+    PUSH(arena, whole, merge(arena, parts));
+    return whole;
 }
 
-static const char *real_header(struct discovery *discovery, const char *prefix)
+static candidate_list absent(struct discovery *discovery, const char *path, bool name_it)
 {
-    return fs_real(discovery->host, fs_file(discovery->host, prefix, "include/cuda.h"));
+    candidate_list candidates = {0};
+    struct candidate *candidate = candidate_add(discovery, &candidates, &layout_unknown, path);
+    const char *subject = name_it ? path : "it";
+    candidate->problem = str_format(discovery->host->arena, "%s does not exist", subject);
+    return candidates;
 }
-
-static struct piece trace_piece(struct discovery *discovery, const char *hint)
-{
-    struct host *host = discovery->host;
-    struct piece piece = {0};
-    const char *path = fs_absolute(host, hint), *real = fs_real(host, path), *nvcc;
-    host_trace(host, "looking at %s", path);
-    if (!real)
-        return piece;
-
-    bool is_folder = fs_is_folder(host, real);
-    const char *folder = is_folder ? real : fs_real(host, path_parent(host->arena, path));
-    climb_to_prefix(host, folder ? folder : path_parent(host->arena, real), &piece);
-    if (!is_folder && strstr(path_name(path), "nvcc") && fs_is_program(host, path))
-        nvcc = path;
-    else if (!(nvcc = fs_program(host, real, "nvcc")))
-        nvcc = fs_program(host, piece.prefix, "bin/nvcc");
-    if (!nvcc || !(piece.nvcc = nvcc_locate(host, nvcc, &piece.nvcc_problem)))
-        return piece;
-
-    /* An nvcc may lead elsewhere. A folder with other headers is then a toolkit of its own. */
-    struct piece home = piece;
-    climb_to_prefix(host, path_parent(host->arena, piece.nvcc), &home);
-    if (str_equal(home.prefix, piece.prefix))
-        return piece;
-    const char *header = is_folder ? real_header(discovery, piece.prefix) : NULL;
-    if (!header || str_equal(header, real_header(discovery, home.prefix)))
-        return home;
-    piece.nvcc = piece.nvcc_problem = NULL;
-    return piece;
-}
-
-static void expand_paths(struct discovery *discovery, struct list paths, candidate_list *candidates,
-                         bool from_root);
 
 /* A classic root stands for the toolkit that it was made from. */
-static bool expand_root(struct discovery *discovery, const char *prefix, candidate_list *candidates)
+static candidate_list expand_marker(struct discovery *discovery, struct marker marker)
+{
+    piece_list pieces = {0};
+    EACH (path, marker.pieces) {
+        struct piece piece = piece_of_hint(discovery->host, path);
+        if (!piece.prefix)
+            return absent(discovery, path, true);
+        PUSH(discovery->host->arena, pieces, piece);
+    }
+    candidate_list candidates = expand_pieces(discovery, pieces);
+    for (size_t i = 0; i < candidates.count; i++)
+        candidates.items[i]->marker = marker;
+    return candidates;
+}
+
+static candidate_list expand_paths(struct discovery *discovery, struct list paths)
 {
     struct host *host = discovery->host;
-    struct list paths = {0};
-    struct list lines =
-        str_split(host->arena, fs_text(host, fs_file(host, prefix, ROOT_MARKER)), "\n");
-    EACH (line, lines)
-        list_add(host->arena, &paths, str_after(line, "toolkit "));
-    if (!paths.count)
-        return false;
-    size_t first = candidates->count;
-    expand_paths(discovery, paths, candidates, true);
-    for (size_t i = first; i < candidates->count; i++)
-        EACH (line, lines) {
-            if (str_after(line, "compiler "))
-                candidates->items[i]->compiler_hint = str_after(line, "compiler ");
-            if (str_after(line, "host-compiler "))
-                candidates->items[i]->host_compiler = str_after(line, "host-compiler ");
-        }
-    return true;
+    piece_list pieces = {0};
+    EACH (path, paths) {
+        struct piece piece = piece_of_hint(host, path);
+        if (!piece.prefix)
+            return absent(discovery, path, paths.count > 1);
+        struct marker marker =
+            marker_parse(host->arena, fs_text(host, fs_file(host, piece.prefix, ROOT_MARKER)));
+        if (marker.pieces.count)
+            return expand_marker(discovery, marker);
+        PUSH(host->arena, pieces, piece);
+    }
+    return expand_pieces(discovery, pieces);
 }
 
-static void expand_piece(struct discovery *discovery, struct piece piece, bool alone,
-                         candidate_list *candidates)
-{
-    size_t first = candidates->count;
-    const char *prefix = piece.prefix;
-    if (!layout_conda(discovery, prefix, candidates) &&
-        !layout_pip(discovery, prefix, candidates) &&
-        !layout_distro(discovery, prefix, candidates) &&
-        !layout_hpc_sdk(discovery, prefix, candidates) &&
-        !(alone && layout_redist(discovery, prefix, candidates)))
-        layout_classic(discovery, prefix, candidates);
-
-    for (size_t i = first; i < candidates->count; i++) {
-        struct candidate *candidate = candidates->items[i];
-        if (list_has(candidate->prefixes, prefix) && !candidate->nvcc) {
-            candidate->nvcc = piece.nvcc;
-            candidate->nvcc_problem = piece.nvcc_problem;
-        }
-        EACH (other, candidate->prefixes)
-            if (!candidate->nvcc && fs_file(discovery->host, other, "bin/nvcc.profile"))
-                candidate->nvcc = fs_program(discovery->host, other, "bin/nvcc");
-        if (piece.target && str_equal(candidate->location, prefix)) {
-            struct arena *arena = discovery->host->arena;
-            candidate->target = piece.target;
-            candidate->names =
-                list_of(arena, str_format(arena, "%s/targets/%s", prefix, piece.target));
-        }
-    }
-}
-
-static void merge(struct arena *arena, struct candidate *whole, const struct candidate *part,
-                  struct map *seen)
-{
-    EACH (prefix, part->prefixes)
-        if (map_add(arena, seen, prefix, prefix))
-            list_add(arena, &whole->prefixes, prefix);
-    list_extend(arena, &whole->addon_prefixes, part->addon_prefixes);
-    list_extend(arena, &whole->names, part->names);
-    if (!whole->location) {
-        whole->layout = part->layout;
-        whole->location = part->location;
-        whole->target = part->target;
-    }
-    if (!whole->nvcc) {
-        whole->nvcc = part->nvcc;
-        whole->nvcc_problem = part->nvcc_problem;
-    }
-}
-
-static void expand_paths(struct discovery *discovery, struct list paths, candidate_list *candidates,
-                         bool from_root)
+static candidate_list expand_source(struct discovery *discovery, const struct source *source)
 {
     struct arena *arena = discovery->host->arena;
-    VECTOR(struct piece) pieces = {0};
-    struct list in_store = {0};
-    EACH (path, paths) {
-        struct piece piece = trace_piece(discovery, path);
-        if (!piece.prefix) {
-            candidate_add(discovery, candidates, "unknown", path)->problem =
-                paths.count > 1 || from_root ? str_format(arena, "%s does not exist", path)
-                                             : "it does not exist";
-            return;
-        }
-        if (!from_root && expand_root(discovery, piece.prefix, candidates))
-            return;
-        if (nix_holds(discovery->host, piece.prefix))
-            list_add(arena, &in_store, piece.prefix);
-        else
-            PUSH(arena, pieces, piece);
+    candidate_list candidates = {0};
+    if (source->kind == SOURCE_LAYOUT) {
+        source->layout->join(discovery, (struct list){0}, &candidates);
+        return candidates;
     }
-
-    bool single = pieces.count + (in_store.count > 0) == 1;
-    candidate_list parts = {0};
-    if (in_store.count)
-        nix_expand(discovery, in_store, single ? candidates : &parts);
-    for (size_t i = 0; i < pieces.count; i++) {
-        size_t first = parts.count;
-        expand_piece(discovery, pieces.items[i], single, single ? candidates : &parts);
-        if (parts.count > first)
-            parts.count = first + 1; /* a piece of several toolkits counts as its first */
+    if (source->kind != SOURCE_PLACES)
+        return expand_paths(discovery, source->paths);
+    EACH (path, source->paths) {
+        candidate_list found = expand_paths(discovery, list_of(arena, path));
+        for (size_t i = 0; i < found.count; i++)
+            PUSH(arena, candidates, found.items[i]);
     }
-    if (single || !parts.count)
-        return;
-    struct candidate *whole = NEW(arena, struct candidate);
-    struct map seen = {0};
-    for (size_t i = 0; i < parts.count; i++)
-        merge(arena, whole, parts.items[i], &seen);
-    PUSH(arena, *candidates, whole);
+    return candidates;
 }
 
 candidate_list discover(struct discovery *discovery, const struct source *source)
 {
-    candidate_list candidates = {0};
-    if (source->kind == SOURCE_NIX)
-        nix_expand(discovery, source->paths, &candidates);
-    else if (source->kind != SOURCE_PLACES)
-        expand_paths(discovery, source->paths, &candidates, false);
-    else
-        EACH (path, source->paths)
-            expand_paths(discovery, list_of(discovery->host->arena, path), &candidates, false);
-
+    candidate_list candidates = expand_source(discovery, source);
     for (size_t i = 0; i < candidates.count; i++) {
         struct candidate *candidate = candidates.items[i];
         candidate->in_sysroot = path_within(candidate->location, discovery->sysroot);

@@ -2,7 +2,7 @@
 
 enum { STEP_LIMIT = 16 };
 
-static bool is_compiler_cache(const char *path)
+bool is_compiler_cache(const char *path)
 {
     return path && str_among(path_name(path), STRINGS("ccache", "sccache"));
 }
@@ -21,7 +21,7 @@ static const char *behind_cache(struct host *host)
 /* The real nvcc prints its own folder before it looks at its input. */
 static const char *run_wrapper(struct host *host, const char *path, const char **problem)
 {
-    if (host->root)
+    if (host->inspected)
         return NULL;
     struct output output =
         run_capture(host, STRINGS(path, "--dryrun", "cuda-probe.cu"), RUN_SECONDS);

@@ -1,15 +1,16 @@
 /* What will stop a compile. */
 #include "doctor/doctor.h"
 
-static void check_path(struct toolkit *toolkit, finding_list *findings, const struct host *seen)
+static void check_path(struct search *search, finding_list *findings)
 {
     /* As builds see it, so with the root that `env` may have put first. */
-    struct host host = *seen;
-    struct arena *arena = host.arena;
-    host.root = toolkit->host->root;
+    struct arena *arena = search->host.arena;
+    const struct toolkit *toolkit = search->chosen->toolkit;
+    struct host host = host_apart(&search->live, arena);
+    host.inspected = search->host.inspected;
     const char *first = fs_find_program(&host, "nvcc"), *problem = NULL;
-    const char *located = first ? nvcc_locate(&host, first, &problem) : NULL,
-               *ours = toolkit->compiler->nvcc;
+    const char *located = first ? nvcc_locate(&host, first, &problem) : NULL;
+    const char *ours = toolkit->compiler->nvcc;
     if (!located || (ours && str_equal(nvcc_binary(&host, located), nvcc_binary(&host, ours))))
         return;
     finding_add(arena, findings, "other-nvcc", SEVERITY_WARNING,
@@ -18,12 +19,13 @@ static void check_path(struct toolkit *toolkit, finding_list *findings, const st
                 toolkit->place->location);
 }
 
-static void check_header_folder(struct toolkit *toolkit, finding_list *findings, const char *folder,
-                                const char *origin)
+static void check_header_folder(const struct toolkit *toolkit, finding_list *findings,
+                                const char *folder, const char *origin)
 {
     struct host *host = toolkit->host;
-    const char *header =
-        *folder == '/' ? fs_real(host, fs_file(host, folder, path_name(toolkit->header))) : NULL;
+    const char *header = host->platform->is_absolute(folder)
+                             ? fs_real(host, fs_file(host, folder, path_name(toolkit->header)))
+                             : NULL;
     if (header && !str_equal(header, fs_real(host, toolkit->header)))
         finding_add(host->arena, findings, "other-headers", SEVERITY_WARNING,
                     origin ? str_format(host->arena, "Take that folder out of %s.", origin)
@@ -32,7 +34,14 @@ static void check_header_folder(struct toolkit *toolkit, finding_list *findings,
                     folder, path_parent(host->arena, toolkit->header));
 }
 
-void doctor_check_headers(struct toolkit *toolkit, finding_list *findings, bool in_root)
+static bool has_system_headers(const struct toolkit *toolkit)
+{
+    const struct host *host = toolkit->host;
+    return str_matches(path_parent(host->arena, toolkit->header),
+                       host->platform->compilers.system_headers);
+}
+
+void doctor_check_headers(const struct toolkit *toolkit, finding_list *findings, bool in_root)
 {
     struct host *host = toolkit->host;
     EACH_IN (name, STRINGS("CPPFLAGS", "CFLAGS", "CXXFLAGS", "CUDAFLAGS", "NVCC_PREPEND_FLAGS")) {
@@ -40,13 +49,13 @@ void doctor_check_headers(struct toolkit *toolkit, finding_list *findings, bool 
         EACH (word, str_split(host->arena, env_get(host, name), SPACES)) {
             const char *folder =
                 str_among(previous, STRINGS("-I", "-isystem")) ? word : str_after(word, "-I");
-            check_header_folder(toolkit, findings, folder ? folder : "", name);
+            check_header_folder(toolkit, findings, str_or(folder, ""), name);
             previous = word;
         }
     }
     /* CPATH comes before every -isystem; the rest come only before /usr/include, which gets no
      * flag. */
-    bool unflagged = !in_root && path_within(toolkit->header, "/usr/include");
+    bool unflagged = !in_root && has_system_headers(toolkit);
     EACH_IN (name, unflagged ? STRINGS("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
                              : STRINGS("CPATH"))
         EACH (folder, env_folders(host, name))
@@ -72,9 +81,7 @@ static void check_complete(struct toolkit *toolkit, finding_list *findings)
     if (toolkit->headers.part[0] >= 12) /* where cuda_fp16.h includes it */
         list_add(arena, &missing, toolkit_part_named(toolkit, "cccl")->missing);
     if (!toolkit->compiler->libdevice)
-        list_add(arena, &missing,
-                 str_format(arena, "libdevice.10.bc is missing%s",
-                            package_hint(toolkit, "cuda-nvvm", false)));
+        list_add(arena, &missing, toolkit_lacks(toolkit, "libdevice.10.bc", "cuda-nvvm", false));
     if (missing.count)
         finding_add(arena, findings, id,
                     toolkit_part_named(toolkit, "nvcc")->missing ? SEVERITY_ERROR
@@ -86,10 +93,10 @@ static void check_glibc(struct search *search, struct toolkit *toolkit, finding_
 {
     struct arena *arena = toolkit->host->arena;
     const char *version = version_text(arena, toolkit->compiler->version);
-    bool in_root = toolkit->named_by->host_compiler && search->exported_root;
-    if (compiler_glibc_clash(toolkit) == CLASH_CERTAIN && !in_root &&
-        !path_within(toolkit->header, "/usr/include") &&
-        !strstr(toolkit->host_compiler->path ? toolkit->host_compiler->path : "", "-conda-"))
+    bool in_root = toolkit->named_by->marker.host_compiler && search->exported_root;
+    const char *host_compiler = str_or(toolkit_host_compiler(toolkit)->path, "");
+    if (toolkit_glibc_clash(toolkit) == CLASH_CERTAIN && !in_root && !has_system_headers(toolkit) &&
+        !compiler_has_own_libc(host_compiler))
         finding_add(
             arena, findings, "glibc-clash", SEVERITY_WARNING,
             str_format(arena,
@@ -100,27 +107,29 @@ static void check_glibc(struct search *search, struct toolkit *toolkit, finding_
                                    false)),
             "nvcc %s declares sinpi or rsqrt otherwise than glibc 2.%ld, so <cmath> will not "
             "compile",
-            version, glibc_minor(toolkit));
-    if (str_equal(toolkit->target->cpu, "aarch64") && glibc_minor(toolkit) >= 38 &&
+            version, toolkit_glibc_minor(toolkit));
+    if (str_equal(toolkit->scope->target.cpu->name, "aarch64") &&
+        toolkit_glibc_minor(toolkit) >= 38 &&
         version_compare(toolkit->compiler->version, (struct version){{12, 5}, 2}, 2) < 0)
         finding_add(arena, findings, "glibc-clash", SEVERITY_WARNING, "Use CUDA 12.5 or newer.",
                     "nvcc %s may reject the vector types in the <math.h> of glibc 2.%ld on Arm",
-                    version, glibc_minor(toolkit));
+                    version, toolkit_glibc_minor(toolkit));
 }
 
 void doctor_check_build(struct search *search, finding_list *findings)
 {
-    struct toolkit *toolkit = search->chosen;
+    struct toolkit *toolkit = search->chosen->toolkit;
     struct arena *arena = search->host.arena;
-    check_path(toolkit, findings, &search->live);
+    check_path(search, findings);
     doctor_check_headers(toolkit, findings, search->exported_root);
     check_complete(toolkit, findings);
-    if (toolkit_part_named(toolkit, "nvcc")->missing)
+    if (!toolkit_has(toolkit, "nvcc"))
         return;
-    const struct host_compiler *compiler = search_host_compiler(search, toolkit);
-    if (!compiler->origin) /* one that nvcc rejects has been reported already */
+    const struct host_compiler *compiler = toolkit_host_compiler(toolkit);
+    if (compiler->source ==
+        HOST_COMPILER_NONE) /* one that nvcc rejects has been reported already */
         finding_add(arena, findings, "host-compiler", SEVERITY_ERROR,
-                    host_compiler_advice(arena, compiler),
+                    host_compiler_advice(toolkit->scope, compiler),
                     "nvcc needs a C++ compiler, and there is none");
     check_glibc(search, toolkit, findings);
 }

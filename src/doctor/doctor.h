@@ -1,16 +1,37 @@
-/* What will go wrong with the chosen toolkit. Each check adds findings; docs/doctor.md lists them.
- */
+/* What will go wrong with the chosen toolkit. docs/doctor.md lists the findings. */
 #pragma once
 
-#include "emit/emit.h"
+#include "deploy/deploy.h"
+#include "plan/make.h"
+#include "search/search.h"
 
-extern const char template_trial[];
+enum driver_verdict {
+    DRIVER_NOT_JUDGED, /* there is no toolkit to judge it against */
+    DRIVER_NONE,
+    DRIVER_UNKNOWN,
+    DRIVER_TOO_OLD,
+    DRIVER_MACHINE_CODE_ONLY,
+    DRIVER_FINE,
+};
+
+enum trial_result { TRIAL_NOT_MADE, TRIAL_FAILED, TRIAL_COMPILED, TRIAL_RAN };
+
+struct report {
+    const struct toolkit *toolkit; /* NULL if none was chosen */
+    finding_list findings;         /* the gravest first */
+    enum driver_verdict driver;
+    enum trial_result trial;
+};
+
+/* doctor.c */
+
+struct report doctor_examine(struct search *search);
 
 /* build.c */
 
 void doctor_check_build(struct search *search, finding_list *findings);
 /* With `in_root`, for builds that name a classic root's include folder. */
-void doctor_check_headers(struct toolkit *toolkit, finding_list *findings, bool in_root);
+void doctor_check_headers(const struct toolkit *toolkit, finding_list *findings, bool in_root);
 
 /* loader.c */
 
@@ -18,18 +39,16 @@ void doctor_check_loader(struct search *search, finding_list *findings);
 
 /* driver.c */
 
-/* Returns "fine", "machine-code-only", "too-old", "unknown" or "none". */
-const char *doctor_check_driver(struct search *search, const struct devices *devices,
-                                finding_list *findings);
+enum driver_verdict doctor_check_driver(const struct toolkit *toolkit,
+                                        const struct devices *devices, finding_list *findings);
 void doctor_check_gpus(struct search *search, const struct devices *devices,
                        finding_list *findings);
 
 /* generated.c */
 
-void doctor_check_generated(struct search *search, const char *prefix, finding_list *findings);
+void doctor_check_generated(struct search *search, finding_list *findings);
 
 /* trial.c */
 
-/* Returns "compiled", "ran" or "failed". */
-const char *doctor_try_kernel(struct search *search, const struct devices *devices,
-                              finding_list *findings);
+enum trial_result doctor_try_kernel(struct search *search, const struct devices *devices,
+                                    finding_list *findings);

@@ -32,16 +32,19 @@ static struct version supported_by(const char *driver_version, struct version wa
     return supported;
 }
 
-static const char *upgrade_advice(struct toolkit *toolkit, struct version wanted,
+static const char *upgrade_advice(const struct toolkit *toolkit, struct version wanted,
                                   struct version supported)
 {
     struct arena *arena = toolkit->host->arena;
-    const char *compat = fs_file(toolkit->host, toolkit->place->location, "compat/libcuda.so.1");
+    const struct platform *platform = toolkit->host->platform;
+    const char *compat = fs_file(toolkit->host, toolkit->place->location,
+                                 path_join(arena, "compat", platform->driver.cuda));
     struct text text = text_new(arena);
     if (compat)
         text_format(&text,
                     "On a data-centre GPU, use the forward-compatibility driver: export "
-                    "LD_LIBRARY_PATH=%s\n",
+                    "%s=%s\n",
+                    platform->loader.variable,
                     quote_shell(arena, path_parent(arena, compat), false));
     text_add(&text, "Upgrade the driver");
     for (size_t i = 0; i < COUNT(branches); i++)
@@ -51,19 +54,18 @@ static const char *upgrade_advice(struct toolkit *toolkit, struct version wanted
     return text.data;
 }
 
-const char *doctor_check_driver(struct search *search, const struct devices *devices,
-                                finding_list *findings)
+enum driver_verdict doctor_check_driver(const struct toolkit *toolkit,
+                                        const struct devices *devices, finding_list *findings)
 {
-    struct toolkit *toolkit = search->chosen;
-    struct arena *arena = search->host.arena;
-    struct driver driver = driver_find(&search->host, toolkit->target);
+    struct arena *arena = toolkit->host->arena;
+    struct driver driver = driver_find(toolkit->host, toolkit->scope->target.cpu);
     if (driver.stub)
-        return "none";
+        return DRIVER_NONE;
     if (!driver.path && !devices->cuda.count) {
         finding_add(arena, findings, "no-driver", SEVERITY_NOTE,
                     "Nothing to do on a build machine; to run programs, install the NVIDIA driver.",
                     "there is no NVIDIA driver here");
-        return "none";
+        return DRIVER_NONE;
     }
     if (devices->status == CUDAPROBE_NO_DEVICE)
         finding_add(arena, findings, "no-gpu", SEVERITY_NOTE, "See what nvidia-smi shows.", "%s",
@@ -84,16 +86,16 @@ const char *doctor_check_driver(struct search *search, const struct devices *dev
         finding_add(arena, findings, "driver-unknown", SEVERITY_NOTE,
                     "Run `cuda-probe doctor` on that machine itself.",
                     "it is unknown whether %s supports CUDA %s", driver.path, release);
-        return "unknown";
+        return DRIVER_UNKNOWN;
     }
     if (version_compare(supported, wanted, 2) >= 0)
-        return "fine";
+        return DRIVER_FINE;
     const char *advice = upgrade_advice(toolkit, wanted, supported);
     if (supported.part[0] < wanted.part[0] || wanted.part[0] < 11) {
         finding_add(arena, findings, "driver-too-old", SEVERITY_ERROR, advice,
                     "the driver supports CUDA up to %s, and cannot run programs built with %s",
                     version_text(arena, supported), release);
-        return "too-old";
+        return DRIVER_TOO_OLD;
     }
     finding_add(
         arena, findings, "driver-needs-machine-code", SEVERITY_WARNING,
@@ -104,16 +106,16 @@ const char *doctor_check_driver(struct search *search, const struct devices *dev
         "the driver supports CUDA up to %s, so it runs the machine code of %s but cannot compile "
         "its PTX",
         version_text(arena, supported), release);
-    return "machine-code-only";
+    return DRIVER_MACHINE_CODE_ONLY;
 }
 
 static const char *toolkit_advice(struct search *search, int gpu)
 {
     struct arena *arena = search->host.arena;
-    for (size_t i = 0; i < search->toolkits.count; i++) {
-        struct toolkit *other = search->toolkits.items[i];
-        if (other != search->chosen && !other->problem && other->compiler->nvcc &&
-            architecture_for_gpu(toolkit_architectures(other), gpu) == gpu)
+    for (size_t i = 0; i < search->contenders.count; i++) {
+        const struct toolkit *other = search->contenders.items[i]->toolkit;
+        if (other != search->chosen->toolkit && !other->problem && other->compiler->nvcc &&
+            architecture_for_gpu(toolkit_architectures(&search->host, other), gpu) == gpu)
             return str_format(arena, "CUDA %s would do: use --toolkit %s",
                               version_text(arena, other->version),
                               quote_shell(arena, other->place->location, false));
@@ -126,9 +128,11 @@ static const char *toolkit_advice(struct search *search, int gpu)
 void doctor_check_gpus(struct search *search, const struct devices *devices, finding_list *findings)
 {
     struct arena *arena = search->host.arena;
-    struct list accepted =
-        devices->all.count ? toolkit_architectures(search->chosen) : (struct list){0};
-    const char *version = version_text(arena, search->chosen->version);
+    const struct toolkit *toolkit = search->chosen->toolkit;
+    if (!devices->all.count)
+        return;
+    struct list accepted = toolkit_architectures(&search->host, toolkit);
+    const char *version = version_text(arena, toolkit->version);
     struct map seen = {0};
     for (size_t i = 0; accepted.count && i < devices->all.count; i++) {
         const struct device *device = &devices->all.items[i];

@@ -31,15 +31,20 @@ static bool check_file(struct check *check, const char *path, const char *const 
     return true;
 }
 
-void doctor_check_generated(struct search *search, const char *prefix, finding_list *findings)
+void doctor_check_generated(struct search *search, finding_list *findings)
 {
     struct host *host = &search->host;
     struct arena *arena = host->arena;
     struct check check = {search, findings};
-    const struct toolkit *toolkit = search->chosen;
-    const char *version = toolkit ? version_text(arena, toolkit->version) : "";
-    const char *headers = toolkit ? path_parent(arena, toolkit->header) : "";
-    prefix = prefix ? fs_absolute(&search->live, prefix) : host->root ? NULL : process_prefix(host);
+    const char *version = "", *headers = "", *prefix = NULL;
+    if (search->chosen) {
+        version = version_text(arena, search->chosen->toolkit->version);
+        headers = path_parent(arena, search->chosen->toolkit->header);
+    }
+    if (search->request.prefix)
+        prefix = fs_absolute(&search->live, search->request.prefix);
+    else if (!host->inspected)
+        prefix = process_prefix(host);
 
     /* Only the first that pkg-config would find matters. */
     struct list folders = list_of(arena, fs_folder(host, prefix, "lib/pkgconfig"));

@@ -1,13 +1,16 @@
 /* Builds a small kernel as find_package(CudaProbe) would, and runs it. */
 #include "doctor/doctor.h"
 
+extern const char template_trial[];
+
 enum { TRIAL_SECONDS = 120 };
 
 struct trial {
     struct search *search;
     const struct devices *devices;
     finding_list *findings;
-    const char *folder, *result;
+    const char *folder;
+    enum trial_result result;
 };
 
 /* Returns whether the command succeeded. */
@@ -22,12 +25,11 @@ static bool attempt(struct trial *trial, struct list command, const char *id, co
     EACH (line, lines)
         if (!reason && (strstr(line, "error") || strstr(line, "fatal")))
             reason = line;
+    if (!reason)
+        reason = lines.count ? lines.items[0] : "it printed nothing";
     finding_add(host->arena, trial->findings, id, SEVERITY_ERROR,
                 "Mend the other findings first; `cuda-probe list` shows other toolkits to try.",
-                "a small kernel did not %s: %s", what,
-                reason        ? reason
-                : lines.count ? lines.items[0]
-                              : "it printed nothing");
+                "a small kernel did not %s: %s", what, reason);
     return false;
 }
 
@@ -36,45 +38,50 @@ static void try_kernel(void *context)
     struct trial *trial = context;
     struct search *search = trial->search;
     struct arena *arena = search->host.arena;
-    struct plan plan = plan_make(search, search->chosen);
-    if (compiler_needs_root(plan.toolkit)) {
-        struct root root = root_plan(search, &plan, path_join(arena, trial->folder, "root"));
-        root_write(search, &root);
+    struct toolkit *toolkit = search->chosen->toolkit;
+    struct plan_options options = {.no_run_paths = search->request.no_rpath,
+                                   .root = ROOT_IF_NEEDED};
+    struct plan plan = *plan_make(toolkit, options);
+    if (plan.root) {
+        const char *folder = path_join(arena, trial->folder, "root");
+        struct root root = root_prepare(&search->live, &plan, folder, trial->findings);
+        root_write(&search->live, &root);
+        plan = root.plan;
     }
     entry_list files = {0};
     PUSH(arena, files, {path_join(arena, trial->folder, "trial.cu"), template_trial, ENTRY_FILE});
     write_files(&search->live, files);
 
     const char *program = path_join(arena, trial->folder, "trial");
-    struct list command = {0};
-    EACH_IN (word, STRINGS(plan.nvcc, files.items[0].path, "-o", program))
-        list_add(arena, &command, word);
-    if (plan.host_compiler && !strstr(plan.toolkit->host_compiler->origin, "_FLAGS"))
+    struct list command = list_from(arena, STRINGS(plan.nvcc, files.items[0].path, "-o", program));
+    if (plan.host_compiler && !plan.host_compiler_in_flags)
         list_add(arena, &command, str_format(arena, "-ccbin=%s", plan.host_compiler));
-    bool runs = trial->devices->all.count && !target_is_foreign(search->target);
-    int gpu = runs ? architecture_for_gpu(toolkit_architectures(plan.toolkit),
-                                          trial->devices->all.items[0].architecture)
-                   : 0;
-    list_add(arena, &command, gpu ? str_format(arena, "-arch=sm_%d", gpu) : NULL);
+    bool runs = trial->devices->all.count;
+    if (runs) {
+        int gpu = architecture_for_gpu(toolkit_architectures(&search->host, toolkit),
+                                       trial->devices->all.items[0].architecture);
+        if (gpu)
+            list_add(arena, &command, str_format(arena, "-arch=sm_%d", gpu));
+    }
 
     if (attempt(trial, command, "compile-failed", "compile") &&
         (!runs || attempt(trial, list_of(arena, program), "run-failed", "run")))
-        trial->result = runs ? "ran" : "compiled";
+        trial->result = runs ? TRIAL_RAN : TRIAL_COMPILED;
 }
 
-const char *doctor_try_kernel(struct search *search, const struct devices *devices,
-                              finding_list *findings)
+enum trial_result doctor_try_kernel(struct search *search, const struct devices *devices,
+                                    finding_list *findings)
 {
     struct arena *arena = search->host.arena;
-    const char *missing = toolkit_part_named(search->chosen, "nvcc")->missing;
+    const char *missing = toolkit_part_named(search->chosen->toolkit, "nvcc")->missing;
     if (missing) {
         finding_add(arena, findings, "compile-failed", SEVERITY_ERROR,
                     "Install it, or name one with --compiler PATH.",
                     "a small kernel did not compile: %s", missing);
-        return "failed";
+        return TRIAL_FAILED;
     }
     struct trial trial = {search, devices, findings, process_scratch_folder(&search->live),
-                          "failed"};
+                          TRIAL_FAILED};
     cudaprobe_status status = arena_try(arena, try_kernel, &trial);
     write_remove(&search->live, trial.folder);
     if (status != CUDAPROBE_OK)

@@ -1,133 +1,130 @@
 #include "emit/emit.h"
 
-static void set(struct text *text, const char *indent, const char *name, const char *literal)
+static void set_fact(struct text *text, const char *name, const char *value)
 {
-    text_format(text, "%sset(%s %s)\n", indent, name, literal);
+    text_format(text, "set(_CudaProbe_%s %s)\n", name, quote_cmake(text->arena, value));
 }
 
-static const char *describe(struct arena *arena, const struct plan *plan)
+static void set_facts(struct text *text, const char *name, struct list values)
 {
-    const struct toolkit *toolkit = plan->toolkit;
-    const char *text = str_format(arena, "CUDA %s in %s", plan->version, toolkit->place->location);
-    if (toolkit->compiler->place == toolkit->place || !plan->compiler_version)
-        return text;
-    return str_format(arena, "%s, with the compiler %s in %s", text, plan->compiler_version,
-                      toolkit->compiler->place->location);
-}
-
-static const char *lower_case(struct arena *arena, const char *name)
-{
-    char *lower = str_copy(arena, name, strlen(name));
-    for (char *at = lower; *at; at++)
-        *at = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
-    return lower;
+    text_format(text, "set(_CudaProbe_%s %s)\n", name, quote_cmake_list(text->arena, values));
 }
 
 /* What the module needs to decide whether the toolkit will do. */
 static const char *facts(struct arena *arena, const struct plan *plan)
 {
-    const struct toolkit *toolkit = plan->toolkit;
-    struct list watched = list_of(arena, toolkit->header), present = {0}, missing = {0};
+    struct list watched = list_of(arena, plan->header), present = {0}, missing = {0};
     list_add(arena, &watched, plan->runtime_file);
     list_add(arena, &watched, plan->nvcc_binary);
-    for (const struct link *link = plan->links; link < plan->links + component_count; link++) {
-        const char *name = lower_case(arena, link->component->name);
-        if (link->part->missing)
-            list_add(arena, &missing, str_format(arena, "%s=%s", name, link->part->missing));
+    EACH_LINK (link, plan) {
+        const char *name = str_lower(arena, link->name);
+        if (link->missing)
+            list_add(arena, &missing, str_format(arena, "%s=%s", name, link->missing));
         else
             list_add(arena, &present, name);
     }
 
-    const char *const values[][2] = {
-        {"VERSION", plan->version},
-        {"DESCRIPTION", describe(arena, plan)},
-        {"HEADER", toolkit->header},
-        {"HEADER_NUMBER",
-         str_format(arena, "%d%02d[0-9]", toolkit->headers.part[0], toolkit->headers.part[1])},
-        {"NVCC", plan->nvcc},
-        {"NVCC_BINARY", plan->nvcc_binary},
-        {"NVCC_VERSION", plan->compiler_version},
-        {"HOST_COMPILER", plan->host_compiler},
-        {"COMPILER_HINT", plan->compiler_hint},
-    };
     struct text text = text_new(arena);
-    for (size_t i = 0; i < COUNT(values); i++)
-        set(&text, "", str_format(arena, "_CudaProbe_%s", values[i][0]),
-            quote_cmake(arena, values[i][1]));
-    set(&text, "", "_CudaProbe_PIECES", quote_cmake_list(arena, toolkit->named_by->names));
-    set(&text, "", "_CudaProbe_WATCHED", quote_cmake_list(arena, watched));
-    set(&text, "", "_CudaProbe_INCLUDE_DIRS", quote_cmake_list(arena, plan->flag_dirs));
-    set(&text, "", "_CudaProbe_ARCHITECTURES", quote_cmake_list(arena, plan->architectures));
-    set(&text, "", "_CudaProbe_ALL",
-        quote_cmake_list(arena, architectures_all(arena, plan->architectures, false)));
-    set(&text, "", "_CudaProbe_ALL_MAJOR",
-        quote_cmake_list(arena, architectures_all(arena, plan->architectures, true)));
-    set(&text, "", "_CudaProbe_PRESENT", quote_cmake_list(arena, present));
-    set(&text, "", "_CudaProbe_MISSING", quote_cmake_list(arena, missing));
+    set_fact(&text, "VERSION", version_text(arena, plan->version));
+    set_fact(&text, "DESCRIPTION", plan->description);
+    set_fact(&text, "HEADER", plan->header);
+    set_fact(&text, "HEADER_NUMBER",
+             str_format(arena, "%d%02d[0-9]", plan->headers.part[0], plan->headers.part[1]));
+    set_fact(&text, "NVCC", plan->nvcc);
+    set_fact(&text, "NVCC_BINARY", plan->nvcc_binary);
+    set_fact(&text, "NVCC_VERSION", version_text(arena, plan->compiler_version));
+    set_fact(&text, "HOST_COMPILER", plan->host_compiler);
+    set_fact(&text, "COMPILER_HINT", plan->compiler_hint);
+    set_facts(&text, "PIECES", plan->pieces);
+    set_facts(&text, "WATCHED", watched);
+    set_facts(&text, "INCLUDE_DIRS", plan->flag_dirs);
+    set_facts(&text, "ARCHITECTURES", plan->architectures);
+    set_facts(&text, "ALL", plan->all_architectures);
+    set_facts(&text, "ALL_MAJOR", plan->major_architectures);
+    set_facts(&text, "PRESENT", present);
+    set_facts(&text, "MISSING", missing);
     return text.data;
+}
+
+static const char *version_part(struct arena *arena, struct version version, int index)
+{
+    return index < version.count ? str_format(arena, "%d", version.part[index]) : "";
 }
 
 static const char *variables(struct arena *arena, const struct plan *plan)
 {
-    const struct toolkit *toolkit = plan->toolkit;
-    const char *location = plan->root ? plan->root : toolkit->place->location;
-    const char *bin =
-        plan->nvcc ? path_parent(arena, plan->nvcc) : path_join(arena, location, "bin");
-    const char *target = path_parent(arena, plan->include_dir);
-    const char *math = plan_link(plan, "cublas")->part->include_dir;
-    const int *number = toolkit->version.part;
-    struct list search = {0};
-    for (const struct link *link = plan->links; link < plan->links + component_count; link++)
-        if (link->part->path && link->component->kind != KIND_TOOL)
-            list_add_new(arena, &search, path_parent(arena, link->part->path));
+    const char *math_dir = plan_link(plan, "cublas")->header_dir;
+    if (str_equal(math_dir, plan->include_dir))
+        math_dir = NULL;
+    struct list library_dirs = {0};
+    EACH_LINK (link, plan)
+        if (link->file && link->kind != LINK_TOOL)
+            list_add_new(arena, &library_dirs, path_parent(arena, link->file));
 
     const char *const values[][2] = {
-        {"CUDAToolkit_VERSION", plan->version},
-        {"CUDAToolkit_VERSION_MAJOR", str_format(arena, "%d", number[0])},
-        {"CUDAToolkit_VERSION_MINOR", str_format(arena, "%d", number[1])},
-        {"CUDAToolkit_VERSION_PATCH",
-         toolkit->version.count == 3 ? str_format(arena, "%d", number[2]) : ""},
-        {"CUDAToolkit_BIN_DIR", bin},
-        {"CUDAToolkit_NVCC_EXECUTABLE",
-         plan->nvcc ? plan->nvcc : "CUDAToolkit_NVCC_EXECUTABLE-NOTFOUND"},
+        {"CUDAToolkit_VERSION", version_text(arena, plan->version)},
+        {"CUDAToolkit_VERSION_MAJOR", version_part(arena, plan->version, 0)},
+        {"CUDAToolkit_VERSION_MINOR", version_part(arena, plan->version, 1)},
+        {"CUDAToolkit_VERSION_PATCH", version_part(arena, plan->version, 2)},
+        {"CUDAToolkit_BIN_DIR", plan->bin_dir},
+        {"CUDAToolkit_NVCC_EXECUTABLE", str_or(plan->nvcc, "CUDAToolkit_NVCC_EXECUTABLE-NOTFOUND")},
         {"CUDAToolkit_INCLUDE_DIR", plan->include_dir},
         {"CUDAToolkit_LIBRARY_DIR", plan->library_dir},
-        {"CUDAToolkit_LIBRARY_ROOT", !plan->root && str_equal(toolkit->place->layout, "debian")
-                                         ? path_join(arena, location, "lib/cuda")
-                                         : location},
-        {"CUDAToolkit_TARGET_DIR",
-         target_is_foreign(toolkit->target) || str_equal(toolkit->place->layout, "conda")
-             ? target
-             : location},
-        {"CUDAToolkit_CUPTI_INCLUDE_DIR", plan_link(plan, "cupti")->part->include_dir},
-        {"CUDAToolkit_MATH_INCLUDE_DIR", str_equal(math, plan->include_dir) ? NULL : math},
+        {"CUDAToolkit_LIBRARY_ROOT", plan->library_root},
+        {"CUDAToolkit_TARGET_DIR", plan->target_dir},
+        {"CUDAToolkit_CUPTI_INCLUDE_DIR", plan_link(plan, "cupti")->header_dir},
+        {"CUDAToolkit_MATH_INCLUDE_DIR", math_dir},
         {"CUDAToolkit_rt_LIBRARY", "rt"},
-        {"CUDA_CUDART", plan_link(plan, "cudart")->part->path},
-        {"CudaProbe_LAYOUT", toolkit->place->layout},
+        {"CUDA_CUDART", plan_link(plan, "cudart")->file},
+        {"CudaProbe_LAYOUT", plan->layout},
         {"CudaProbe_LIBDEVICE", plan->libdevice},
         {"CudaProbe_HOST_COMPILER", plan->host_compiler},
     };
     struct text text = text_new(arena);
     for (size_t i = 0; i < COUNT(values); i++)
         if (values[i][1])
-            set(&text, "  ", values[i][0], quote_cmake(arena, values[i][1]));
-    set(&text, "  ", "CUDAToolkit_INCLUDE_DIRS", quote_cmake_list(arena, plan->include_dirs));
-    set(&text, "  ", "CUDAToolkit_LIBRARY_SEARCH_DIRS", quote_cmake_list(arena, search));
+            text_format(&text, "  set(%s %s)\n", values[i][0], quote_cmake(arena, values[i][1]));
+    text_format(&text, "  set(CUDAToolkit_INCLUDE_DIRS %s)\n",
+                quote_cmake_list(arena, plan->include_dirs));
+    text_format(&text, "  set(CUDAToolkit_LIBRARY_SEARCH_DIRS %s)\n",
+                quote_cmake_list(arena, library_dirs));
     return text.data;
 }
 
-static void add_library(struct text *text, const struct plan *plan, const struct link *link)
+static const char *include_dirs(struct arena *arena, const struct plan *plan,
+                                const struct link *link)
 {
-    struct arena *arena = text->arena;
-    struct list libraries = {0}, options = {0};
+    if (!link->include_dirs.count)
+        return "\"${_CudaProbe_INCLUDE_DIRS}\"";
+    struct list all = {0};
+    list_extend(arena, &all, plan->flag_dirs);
+    list_extend(arena, &all, link->include_dirs);
+    return quote_cmake_list(arena, all);
+}
+
+static const char *link_libraries(struct arena *arena, const struct plan *plan,
+                                  const struct link *link)
+{
+    const struct platform *platform = plan->platform;
+    struct list items = {0};
     EACH (name, link->needs)
-        list_add(arena, &libraries, str_format(arena, "CUDA::%s", name));
+        list_add(arena, &items, str_format(arena, "CUDA::%s", name));
     EACH (name, link->courtesies)
-        list_add(arena, &libraries, str_format(arena, "CUDA::%s", name));
-    EACH (name, link->system)
-        if (!list_has(link->courtesies, "cudart_static_deps") ||
-            !str_among(name, STRINGS("pthread", "dl", "rt")))
-            list_add(arena, &libraries, *name == ':' ? str_format(arena, "-l%s", name) : name);
+        list_add(arena, &items, str_format(arena, "CUDA::%s", name));
+    bool brings_libc = list_has(link->courtesies, "cudart_static_deps");
+    EACH (name, link->system_libraries) {
+        if (str_after(name, platform->compilers.exact_name_mark))
+            name = str_format(arena, "%s%s", platform->compilers.library_flag, name);
+        if (!brings_libc || !str_among(name, platform->system.for_c))
+            list_add(arena, &items, name);
+    }
+    return quote_cmake_list(arena, items);
+}
+
+/* The items of a list, without its quotes. */
+static const char *run_path_options(struct arena *arena, const struct link *link)
+{
+    struct list options = {0};
     EACH (folder, link->run_dirs) {
         const char *quoted = quote_cmake(arena, quote_run_path(arena, folder));
         const char *path =
@@ -136,38 +133,35 @@ static void add_library(struct text *text, const struct plan *plan, const struct
             arena, &options,
             str_format(arena, "$<${_CudaProbe_RUN_PATHS}:$<HOST_LINK:LINKER:-rpath=%s>>", path));
     }
-    const char *includes = "\"${_CudaProbe_INCLUDE_DIRS}\"", *name = link->component->name;
-    if (link->include_dirs.count) {
-        struct list all = {0};
-        list_extend(arena, &all, plan->flag_dirs);
-        list_extend(arena, &all, link->include_dirs);
-        includes = quote_cmake_list(arena, all);
+    return list_join(arena, options, ";");
+}
+
+static void add_target(struct text *text, const struct plan *plan, const struct link *link)
+{
+    struct arena *arena = text->arena;
+    if (link->kind == LINK_TOOL) {
+        const char *file = str_equal(link->name, "nvcc") ? plan->nvcc : link->file;
+        text_format(text, "  _cuda_probe_tool(%s %s)\n", link->name, quote_cmake(arena, file));
+    } else if (link->kind == LINK_HEADERS) {
+        const char *link_dir = str_equal(link->name, "toolkit") ? plan->library_dir : NULL;
+        text_format(text, "  _cuda_probe_headers(%s %s %s %s)\n", link->name,
+                    quote_cmake(arena, link_dir), include_dirs(arena, plan, link),
+                    link_libraries(arena, plan, link));
+    } else {
+        const char *kind = link->link_only ? "${_CudaProbe_STUB}" : "UNKNOWN IMPORTED_LOCATION";
+        const char *options = run_path_options(arena, link);
+        text_format(text, "  _cuda_probe_library(%s %s %s %s %s \"%s\")\n", link->name, kind,
+                    quote_cmake(arena, link->file), include_dirs(arena, plan, link),
+                    link_libraries(arena, plan, link), options);
     }
-    if (!link->part->path)
-        text_format(text, "  _cuda_probe_headers(%s %s %s %s)\n", name,
-                    quote_cmake(arena, str_equal(name, "toolkit") ? plan->library_dir : NULL),
-                    includes, quote_cmake_list(arena, libraries));
-    else
-        text_format(text, "  _cuda_probe_library(%s %s %s %s %s \"%s\")\n", name,
-                    link->part->stub ? "${_CudaProbe_STUB}" : "UNKNOWN IMPORTED_LOCATION",
-                    quote_cmake(arena, link->part->path), includes,
-                    quote_cmake_list(arena, libraries), list_join(arena, options, ";"));
 }
 
 static const char *targets(struct arena *arena, const struct plan *plan)
 {
     struct text text = text_new(arena);
-    for (const struct link *link = plan->links; link < plan->links + component_count; link++) {
-        const struct component *component = link->component;
-        if (link->part->missing || (component->traits & INTERNAL))
-            continue;
-        if (component->kind != KIND_TOOL)
-            add_library(&text, plan, link);
-        else
-            text_format(&text, "  _cuda_probe_tool(%s %s)\n", component->name,
-                        quote_cmake(arena, str_equal(component->name, "nvcc") ? plan->nvcc
-                                                                              : link->part->path));
-    }
+    EACH_LINK (link, plan)
+        if (!link->missing && link->is_public)
+            add_target(&text, plan, link);
     return text.data;
 }
 

@@ -14,6 +14,11 @@ void json_literal(struct json *json, const char *key, const char *literal)
     text_add(&json->text, literal);
 }
 
+void json_bool(struct json *json, const char *key, bool value)
+{
+    json_literal(json, key, value ? "true" : "false");
+}
+
 void json_string(struct json *json, const char *key, const char *text)
 {
     json_literal(json, key, quote_json(json->text.arena, text));

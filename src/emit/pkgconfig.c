@@ -1,11 +1,10 @@
 #include "emit/emit.h"
 
-/* One module's flags. Each file stands alone: Requires would leave the order to pkg-config. */
+/* One .pc file. Each stands alone, since Requires would leave the order to pkg-config. */
 struct module {
     struct arena *arena;
     const struct plan *plan;
     struct list folders; /* each gets a variable, which is quoted where it is used */
-    struct list order;   /* components, each after all that it needs */
 };
 
 static const char *variable(struct module *module, const char *folder)
@@ -21,111 +20,89 @@ static const char *variable(struct module *module, const char *folder)
     return str_format(module->arena, "${dir%zu}", index + 1);
 }
 
-/* pkg-config prints these without a backslash, so a shell or Make would act on them. */
-static const char *for_flag(struct arena *arena, const char *text)
+/* Component by component, so that a toolkit's files stay the same from release to release. */
+static void number_folders(struct module *module, const struct link *link)
 {
-    quote_refuse(arena, text, "A pkg-config flag", NULL, STRINGS("$", "(", ")"));
-    return text;
+    EACH (folder, module->plan->flag_dirs)
+        variable(module, folder);
+    for (size_t i = 0; i < link->order.count; i++) {
+        const struct link *each = link->order.items[i];
+        EACH (folder, each->include_dirs)
+            variable(module, folder);
+        EACH (folder, each->run_dirs)
+            variable(module, folder);
+        if (each->file)
+            variable(module, path_parent(module->arena, each->file));
+    }
 }
 
-static void add_flag(struct module *module, struct list *flags, const char *flag,
-                     const char *folder)
+static const char *flag_text(struct module *module, struct flag flag)
 {
-    const char *value = variable(module, for_flag(module->arena, folder));
-    list_add_new(module->arena, flags, str_format(module->arena, "\"%s%s\"", flag, value));
+    struct arena *arena = module->arena;
+    /* pkg-config prints these without a backslash, so a shell or Make would act on them. */
+    quote_refuse(arena, flag.value, "A pkg-config flag", NULL, STRINGS("$", "(", ")"));
+    if (flag.is_folder)
+        return str_format(arena, "\"%s%s\"", flag.option, variable(module, flag.value));
+    if (str_after(flag.value, module->plan->platform->compilers.exact_name_mark))
+        return str_format(arena, "\"%s%s\"", flag.option, quote_pkgconfig(arena, flag.value));
+    return str_format(arena, "%s%s", flag.option, flag.value);
 }
 
-static void visit(struct module *module, const char *name)
+static const char *flags_text(struct module *module, flag_list flags)
 {
-    if (list_has(module->order, name))
-        return;
-    struct list needs = plan_link(module->plan, name)->needs;
-    for (size_t i = needs.count; i--;)
-        visit(module, needs.items[i]);
-    list_add(module->arena, &module->order, name);
-}
-
-static const char *library_flag(struct arena *arena, const struct link *link)
-{
-    /* -lname would miss a wheel's libname.so.12, and prefer libnvidia-ml.so to the archive. */
-    const char *file = path_name(link->part->path);
-    if (strstr(file, ".so.") || str_equal(file, "libnvidia-ml.a"))
-        return str_format(arena, "\"-l:%s\"", quote_pkgconfig(arena, for_flag(arena, file)));
-    return str_format(arena, "-l%.*s", (int)(strrchr(file, '.') - file) - 3, file + 3);
+    struct list words = {0};
+    for (size_t i = 0; i < flags.count; i++)
+        list_add(module->arena, &words, flag_text(module, flags.items[i]));
+    return list_join(module->arena, words, " ");
 }
 
 static const char *module_text(struct arena *arena, const struct plan *plan, const char *name,
-                               const char *component)
+                               const struct link *link)
 {
     struct module module = {.arena = arena, .plan = plan};
-    struct list cflags = {0}, search = {0}, stubs = {0}, run = {0}, libraries = {0}, system = {0};
-    EACH (folder, plan->flag_dirs)
-        add_flag(&module, &cflags, "-I", folder);
-    visit(&module, component);
-
-    for (size_t i = module.order.count; i--;) {
-        const struct link *link = plan_link(plan, module.order.items[i]);
-        EACH (folder, link->include_dirs)
-            add_flag(&module, &cflags, "-I", folder);
-        EACH (folder, link->run_dirs)
-            add_flag(&module, &run, "-Wl,-rpath,", quote_run_path(arena, folder));
-        EACH (library, link->system)
-            list_add_new(arena, &system, str_format(arena, "-l%s", library));
-        if (!link->part->path)
-            continue;
-        /* The folder of stubs has one for most libraries, so the real ones go first. */
-        bool among_stubs = strstr(link->part->path, "/stubs/");
-        if (among_stubs && plan->library_dir)
-            add_flag(&module, &search, "-L", plan->library_dir);
-        add_flag(&module, among_stubs ? &stubs : &search, "-L",
-                 path_parent(arena, link->part->path));
-        list_add(arena, &libraries, library_flag(arena, link));
-    }
-    struct list parts[] = {stubs, run, libraries, system};
-    for (size_t i = 0; i < COUNT(parts); i++)
-        list_extend(arena, &search, parts[i]);
-
+    number_folders(&module, link);
+    const char *cflags = flags_text(&module, flags_to_compile(arena, plan, link));
+    const char *libs = flags_text(&module, flags_to_link(arena, plan, link));
     struct text folders = text_new(arena);
     for (size_t i = 0; i < module.folders.count; i++)
         text_format(&folders, "dir%zu=%s\n", i + 1,
                     quote_pkgconfig(arena, module.folders.items[i]));
-    return text_fill(
-        arena, template_pkgconfig,
-        STRINGS("NOTICE", GENERATED_NOTICE, "NAME", name, "COMPONENT", component, "VERSION",
-                plan->version, "INCLUDEDIR", quote_pkgconfig(arena, plan->include_dir), "LIBDIR",
-                quote_pkgconfig(arena, plan->library_dir), "NVCC",
-                quote_pkgconfig(arena, plan->nvcc), "LIBDEVICE",
-                quote_pkgconfig(arena, plan->libdevice), "HOST_COMPILER",
-                quote_pkgconfig(arena, plan->host_compiler), "FOLDERS", folders.data, "CFLAGS",
-                list_join(arena, cflags, " "), "LIBS", list_join(arena, search, " ")));
+    // clang-format off
+    return text_fill(arena, template_pkgconfig, STRINGS(
+        "NOTICE", GENERATED_NOTICE,
+        "NAME", name,
+        "COMPONENT", link->name,
+        "VERSION", version_text(arena, plan->version),
+        "INCLUDEDIR", quote_pkgconfig(arena, plan->include_dir),
+        "LIBDIR", quote_pkgconfig(arena, plan->library_dir),
+        "NVCC", quote_pkgconfig(arena, plan->nvcc),
+        "LIBDEVICE", quote_pkgconfig(arena, plan->libdevice),
+        "HOST_COMPILER", quote_pkgconfig(arena, plan->host_compiler),
+        "FOLDERS", folders.data,
+        "CFLAGS", cflags,
+        "LIBS", libs));
+    // clang-format on
 }
 
 static void add_module(struct arena *arena, const struct plan *plan, const char *folder,
-                       const char *name, const char *component, entry_list *files)
+                       const char *name, const struct link *link, entry_list *files)
 {
-    PUSH(arena, *files,
-         {str_format(arena, "%s/%s.pc", folder, name), module_text(arena, plan, name, component),
-          ENTRY_FILE});
+    const char *path = str_format(arena, "%s/%s.pc", folder, name);
+    PUSH(arena, *files, {path, module_text(arena, plan, name, link), ENTRY_FILE});
 }
 
 void emit_pkgconfig(struct arena *arena, const struct plan *plan, const char *folder,
-                    bool plain_names, entry_list *files)
+                    bool nvidias_names, entry_list *files)
 {
-    if (!plan_link(plan, "cudart")->part->missing)
-        add_module(arena, plan, folder, "cuda-probe", "cudart", files);
-    for (const struct link *link = plan->links; link < plan->links + component_count; link++) {
-        const struct component *component = link->component;
-        if (link->part->missing || component->kind == KIND_TOOL || (component->traits & INTERNAL))
+    const struct link *runtime = plan_link(plan, "cudart");
+    if (!runtime->missing)
+        add_module(arena, plan, folder, "cuda-probe", runtime, files);
+    EACH_LINK (link, plan) {
+        if (link->missing || link->kind == LINK_TOOL || !link->is_public)
             continue;
-        add_module(arena, plan, folder, str_format(arena, "cuda-probe-%s", component->name),
-                   component->name, files);
-
-        /* NVIDIA's own names are the files', except that nvJitLink's is in lower case. */
-        if (!plain_names || !component->header ||
-            (component->kind != KIND_SHARED && component->kind != KIND_DRIVER))
-            continue;
-        const char *name = str_replace(arena, component->files ? component->files : component->name,
-                                       "JitLink", "jitlink");
-        add_module(arena, plan, folder, name, component->name, files);
+        add_module(arena, plan, folder, str_format(arena, "cuda-probe-%s", link->name), link,
+                   files);
+        if (nvidias_names && link->pc_name)
+            add_module(arena, plan, folder, link->pc_name, link, files);
     }
 }

@@ -19,7 +19,7 @@ void quote_refuse(struct arena *arena, const char *text, const char *format, con
     EACH_IN (sequence, sequences)
         if (strstr(text, sequence))
             arena_fail(arena, CUDAPROBE_UNSUPPORTED, "%s cannot carry the '%s' in %s\n%s", format,
-                       visible(arena, sequence), visible(arena, text), advice ? advice : MOVE_IT);
+                       visible(arena, sequence), visible(arena, text), str_or(advice, MOVE_IT));
 }
 
 static const char *escape(struct arena *arena, const char *text, const char *special)
@@ -85,12 +85,11 @@ const char *quote_pkgconfig(struct arena *arena, const char *text)
 /* The length of the UTF-8 sequence at `at`; 0 if it is not one. */
 static size_t character_length(const unsigned char *at)
 {
-    size_t length = *at < 0x80   ? 1
-                    : *at < 0xc2 ? 0
-                    : *at < 0xe0 ? 2
-                    : *at < 0xf0 ? 3
-                    : *at < 0xf5 ? 4
-                                 : 0;
+    if (*at < 0x80)
+        return 1;
+    if (*at < 0xc2 || *at >= 0xf5)
+        return 0;
+    size_t length = 2U + (*at >= 0xe0) + (*at >= 0xf0);
     for (size_t i = 1; i < length; i++)
         if ((at[i] & 0xc0) != 0x80)
             return 0;

@@ -27,7 +27,7 @@ static int archive_machine(const struct bytes *bytes)
         struct ar_hdr member;
         Elf64_Ehdr header;
         if (!read_all(bytes, offset, &member, sizeof member))
-            return ELF_DAMAGED;
+            return BINARY_DAMAGED;
         offset += sizeof member;
         if (read_header(bytes, offset, &header))
             return header.e_machine;
@@ -35,7 +35,7 @@ static int archive_machine(const struct bytes *bytes)
         uint64_t size = strtoull(memcpy(digits, member.ar_size, sizeof member.ar_size), NULL, 10);
         offset += size + size % 2;
     }
-    return ELF_OTHER;
+    return BINARY_OTHER;
 }
 
 int elf_machine(const struct bytes *bytes)
@@ -44,14 +44,14 @@ int elf_machine(const struct bytes *bytes)
     if (read_header(bytes, 0, &header)) {
         /* The section table comes last, so a file that was cut short has lost it. */
         uint64_t end = header.e_shoff + (uint64_t)header.e_shnum * sizeof(Elf64_Shdr);
-        return !end || read_all(bytes, end - 1, &(char){0}, 1) ? header.e_machine : ELF_DAMAGED;
+        return !end || read_all(bytes, end - 1, &(char){0}, 1) ? header.e_machine : BINARY_DAMAGED;
     }
     char magic[SARMAG] = {0};
     size_t length = bytes->read(bytes, 0, magic, SARMAG);
     if (memcmp(magic, ARMAG, length) == 0)
         return archive_machine(bytes);
     /* A linker script is text. A crash leaves zeros where a library was being written. */
-    return *magic == ELFMAG0 || memchr(magic, 0, length) ? ELF_DAMAGED : ELF_OTHER;
+    return *magic == ELFMAG0 || memchr(magic, 0, length) ? BINARY_DAMAGED : BINARY_OTHER;
 }
 
 static const char *read_name(struct arena *arena, const struct bytes *bytes, uint64_t offset)
@@ -61,7 +61,7 @@ static const char *read_name(struct arena *arena, const struct bytes *bytes, uin
 }
 
 static void read_dynamic(struct arena *arena, const struct bytes *bytes, const Elf64_Shdr *section,
-                         uint64_t strings, struct elf_facts *facts)
+                         uint64_t strings, struct binary_facts *facts)
 {
     Elf64_Dyn entries[DYNAMIC_LIMIT];
     size_t count =
@@ -76,9 +76,9 @@ static void read_dynamic(struct arena *arena, const struct bytes *bytes, const E
     }
 }
 
-struct elf_facts elf_read(struct arena *arena, const struct bytes *bytes)
+struct binary_facts elf_read(struct arena *arena, const struct bytes *bytes)
 {
-    struct elf_facts facts = {0};
+    struct binary_facts facts = {0};
     Elf64_Ehdr header;
     Elf64_Shdr sections[SECTION_LIMIT];
     if (!read_header(bytes, 0, &header) || header.e_shnum > SECTION_LIMIT ||

@@ -34,6 +34,9 @@ struct version version_of_banner(const char *after_marker); /* "13.0, V13.0.88" 
 
 /* wrapper.c */
 
+/* nvcc pastes its own folder into shell commands and into PATH, where these would do harm. */
+#define UNSAFE_FOR_NVCC SPACES "\"'`$\\:;,&|<>()*?[]{}#!"
+
 /* The one nvcc that a shell script names by a literal absolute path; NULL if it takes running. */
 const char *wrapper_target(struct arena *arena, const char *script);
 /* The absolute folders that an nvcc.profile adds for finding the host compiler. */
@@ -47,26 +50,49 @@ struct pin {
 
 struct pin pin_parse(struct arena *arena, const char *text, const char *file_name);
 
-/* elf.c */
+/* marker.c: the file in which a classic root records what it was made from. */
+
+#define ROOT_MARKER ".cuda-probe-root"
+
+struct marker {
+    struct list pieces; /* hints that find the toolkit */
+    const char *compiler, *host_compiler;
+};
+
+struct marker marker_parse(struct arena *arena, const char *text);
+
+/* exports.c: the settings that `env` makes, as far as a later run has to know them. */
+
+#define EXPORTED_ROOT "CUDA_PROBE_ROOT"
+#define EXPORTED_RUN_PATH "CUDA_PROBE_RUN_PATH"
+
+/* The environment as it was before them. `separator` is that of lists such as PATH. */
+struct list exports_removed(struct arena *arena, struct list environment, const char *separator);
+const char *exports_run_flag(struct arena *arena, const char *folder); /* for LDFLAGS */
+
+/* Programs and libraries, in any format. */
 
 struct bytes {
     size_t (*read)(const struct bytes *bytes, uint64_t offset, void *out, size_t size);
     const void *source;
 };
 
+/* What a reader gives in place of a machine's number. */
 enum {
-    ELF_DAMAGED = -1, /* unreadable, cut short, or not 64-bit */
-    ELF_OTHER = 0,    /* another format, such as a linker script */
+    BINARY_DAMAGED = -1, /* unreadable, cut short, or not 64-bit */
+    BINARY_OTHER = 0,    /* another format, such as a linker script */
 };
 
-/* The EM_ number of a library, or of an archive's first member; or one of the above. */
-int elf_machine(const struct bytes *bytes);
-
-struct elf_facts {
+struct binary_facts {
     bool valid;
-    const char *soname;
+    const char *soname; /* the name that programs load it by */
     struct list needed;
-    uint64_t rodata, rodata_size;
+    uint64_t rodata, rodata_size; /* where its constants lie in the file */
 };
 
-struct elf_facts elf_read(struct arena *arena, const struct bytes *bytes);
+/* elf.c */
+
+enum { ELF_PPC64 = 21, ELF_X86_64 = 62, ELF_AARCH64 = 183 };
+
+int elf_machine(const struct bytes *bytes); /* of a library, or of an archive's first member */
+struct binary_facts elf_read(struct arena *arena, const struct bytes *bytes);

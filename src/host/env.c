@@ -2,48 +2,51 @@
 
 #include <unistd.h>
 
+struct host host_live(struct arena *arena, struct list environment)
+{
+    return (struct host){.arena = arena, .platform = &platform_linux, .environment = environment};
+}
+
+struct host host_apart(const struct host *host, struct arena *arena)
+{
+    return (struct host){.arena = arena,
+                         .platform = host->platform,
+                         .environment = host->environment,
+                         .inspected = host->inspected,
+                         .tracer = host->tracer};
+}
+
+char *host_buffer(struct host *host)
+{
+    if (!host->buffer)
+        host->buffer = arena_alloc(host->arena, READ_LIMIT + 1);
+    return host->buffer;
+}
+
+void host_note(const struct host *host, enum input_kind kind, const char *name)
+{
+    struct inputs *inputs = host->inputs;
+    if (inputs && map_add(host->arena, &inputs->seen[kind], name, name))
+        list_add(host->arena, &inputs->names[kind], name);
+}
+
 struct list env_of_process(struct arena *arena)
 {
     struct list environment = {0};
     EACH_IN (variable, (const char *const *)environ)
-        list_add(arena, &environment, str_copy(arena, variable, strlen(variable)));
+        list_add(arena, &environment, str_clone(arena, variable));
     return environment;
-}
-
-static const char *value_of(const char *variable, const char *name)
-{
-    return str_after(str_after(variable, name), "=");
 }
 
 const char *env_get(const struct host *host, const char *name)
 {
-    EACH (variable, host->environment) {
-        const char *value = value_of(variable, name);
-        if (value)
-            return *value ? value : NULL;
-    }
-    return NULL;
-}
-
-struct list env_with(struct arena *arena, struct list environment, const char *name,
-                     const char *value)
-{
-    struct list changed = {0};
-    EACH (variable, environment)
-        if (!value_of(variable, name))
-            list_add(arena, &changed, variable);
-    if (value)
-        list_add(arena, &changed, str_format(arena, "%s=%s", name, value));
-    return changed;
+    host_note(host, INPUT_VARIABLE, name);
+    return environment_get(host->environment, name);
 }
 
 struct list env_folders(const struct host *host, const char *name)
 {
-    struct list folders = {0};
-    EACH (folder, str_split(host->arena, env_get(host, name), ":"))
-        if (*folder == '/')
-            list_add(host->arena, &folders, folder);
-    return folders;
+    return folders_of_list(host->arena, host->platform, env_get(host, name));
 }
 
 struct list env_path(struct host *host)
@@ -68,10 +71,10 @@ const char *host_cpu(void)
 
 void host_trace(const struct host *host, const char *format, ...)
 {
-    if (!host->trace)
+    if (!host->tracer.function)
         return;
     va_list arguments;
     va_start(arguments, format);
-    host->trace(str_vformat(host->arena, format, arguments));
+    host->tracer.function(str_vformat(host->arena, format, arguments), host->tracer.context);
     va_end(arguments);
 }

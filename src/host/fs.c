@@ -11,14 +11,15 @@
 
 enum { LINK_LIMIT = 40 }; /* as in the kernel */
 
-/* realpath as seen from inside the root: neither ".." nor an absolute link leads out of it. */
-static bool resolve_in_root(const char *root, const char *path, char out[PATH_MAX])
+/* realpath as seen from inside the folder `top`: neither ".." nor an absolute link leads out of it.
+ */
+static bool resolve_inside(const char *top, const char *path, char out[PATH_MAX])
 {
     char pending[PATH_MAX], target[PATH_MAX];
-    size_t base = strlen(root), length = base;
+    size_t base = strlen(top), length = base;
     if (snprintf(pending, sizeof pending, "%s", path) >= PATH_MAX)
         return false;
-    memcpy(out, root, base + 1);
+    memcpy(out, top, base + 1);
 
     int links = 0;
     for (char *at = pending; *(at += strspn(at, "/"));) {
@@ -53,9 +54,11 @@ static bool resolve_in_root(const char *root, const char *path, char out[PATH_MA
 /* The name by which this process reaches a path of the host; "" if there is none. */
 static const char *native(const struct host *host, const char *path, char out[PATH_MAX])
 {
-    if (!path || !host->root)
-        return path ? path : "";
-    return resolve_in_root(host->root, path, out) ? out : "";
+    if (!path)
+        return "";
+    if (!host->inspected)
+        return path;
+    return resolve_inside(host->inspected, path, out) ? out : "";
 }
 
 static struct stat status_of(const struct host *host, const char *path)
@@ -91,27 +94,29 @@ const char *fs_stamp(const struct host *host, const char *path)
 
 const char *fs_absolute(const struct host *host, const char *path)
 {
-    char folder[PATH_MAX];
-    const char *home = env_get(host, "HOME");
-    if (home && str_after(path, "~/")) /* shells leave it alone in -DNAME=~/cuda */
-        path = path_join(host->arena, home, path + 2);
-    if (*path == '/')
+    if (str_after(path, "~/") && env_get(host, "HOME")) /* shells leave it in -DNAME=~/cuda */
+        path = path_join(host->arena, env_get(host, "HOME"), path + 2);
+    if (host->platform->is_absolute(path))
         return path;
-    if (host->root)
+    if (host->inspected)
         return path_join(host->arena, "/", path);
-    /* The current folder may have been removed. Nothing can be found or made under a device. */
-    return path_join(host->arena,
-                     getcwd(folder, sizeof folder) ? folder : "/dev/null/no-current-folder", path);
+    char folder[PATH_MAX];
+    if (getcwd(folder, sizeof folder))
+        return path_join(host->arena, folder, path);
+    /* The current folder has been removed. Nothing can be found or made under a device. */
+    return path_join(host->arena, "/dev/null/no-current-folder", path);
 }
 
 const char *fs_real(const struct host *host, const char *path)
 {
     char buffer[PATH_MAX];
-    if (!path ||
-        !(host->root ? resolve_in_root(host->root, path, buffer) : !!realpath(path, buffer)))
+    if (!path)
         return NULL;
-    const char *real = buffer + (host->root ? strlen(host->root) : 0);
-    return str_copy(host->arena, real, strlen(real));
+    if (!host->inspected)
+        return realpath(path, buffer) ? str_clone(host->arena, buffer) : NULL;
+    if (!resolve_inside(host->inspected, path, buffer))
+        return NULL;
+    return str_clone(host->arena, buffer + strlen(host->inspected));
 }
 
 static const char *join_if(const struct host *host, const char *folder, const char *name,
@@ -124,9 +129,16 @@ static const char *join_if(const struct host *host, const char *folder, const ch
     return test(host, path) ? path_join(host->arena, folder, name) : NULL;
 }
 
+static const char *noted(const struct host *host, const char *file)
+{
+    if (file)
+        host_note(host, INPUT_FILE, file);
+    return file;
+}
+
 const char *fs_file(const struct host *host, const char *folder, const char *name)
 {
-    return join_if(host, folder, name, fs_is_file);
+    return noted(host, join_if(host, folder, name, fs_is_file));
 }
 
 const char *fs_folder(const struct host *host, const char *folder, const char *name)
@@ -136,14 +148,17 @@ const char *fs_folder(const struct host *host, const char *folder, const char *n
 
 const char *fs_program(const struct host *host, const char *folder, const char *name)
 {
-    return join_if(host, folder, name, fs_is_program);
+    const char *suffix = host->platform->program_suffix;
+    if (!str_ends(name, suffix))
+        name = str_format(host->arena, "%s%s", name, suffix);
+    return noted(host, join_if(host, folder, name, fs_is_program));
 }
 
 const char *fs_find_program(struct host *host, const char *name)
 {
-    if (strchr(name, '/')) {
+    if (name_has_folder(host->platform, name)) {
         const char *path = fs_absolute(host, name);
-        return fs_is_program(host, path) ? path : NULL;
+        return fs_is_program(host, path) ? noted(host, path) : NULL;
     }
     EACH (folder, env_path(host)) {
         const char *path = fs_program(host, folder, name);
@@ -157,7 +172,7 @@ const char *fs_link_target(const struct host *host, const char *path)
 {
     char buffer[PATH_MAX], target[PATH_MAX];
     const char *link = path;
-    if (host->root) {
+    if (host->inspected) {
         link = native(host, path_parent(host->arena, path), buffer);
         link = *link ? path_join(host->arena, link, path_name(path)) : "";
     }
@@ -186,14 +201,14 @@ struct list fs_list(const struct host *host, const char *folder)
     arena_hold(host->arena, &guard, close_folder, stream);
     for (struct dirent *entry; (entry = readdir(stream));)
         if (!str_among(entry->d_name, STRINGS(".", "..")))
-            list_add(host->arena, &names,
-                     str_copy(host->arena, entry->d_name, strlen(entry->d_name)));
+            list_add(host->arena, &names, str_clone(host->arena, entry->d_name));
     arena_release(host->arena);
     list_sort(&names);
     return names;
 }
 
-/* glob(3) would follow links out of the root, and read patterns into the folder's own name. */
+/* glob(3) would follow links out of an inspected folder, and read patterns into the folder's own
+ * name. */
 struct list fs_glob(const struct host *host, const char *folder, const char *pattern)
 {
     struct list paths = list_of(host->arena, folder);
@@ -219,6 +234,7 @@ int fs_open(const struct host *host, const char *path)
     char buffer[PATH_MAX];
     if (!fs_is_file(host, path))
         return -1;
+    host_note(host, INPUT_FILE, path);
     return open(native(host, path, buffer), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 }
 
@@ -244,9 +260,7 @@ size_t fs_read(const struct host *host, const char *path, uint64_t offset, void 
 
 static size_t fill_buffer(struct host *host, const char *path, uint64_t offset)
 {
-    if (!host->buffer)
-        host->buffer = arena_alloc(host->arena, READ_LIMIT + 1);
-    size_t length = fs_read(host, path, offset, host->buffer, READ_LIMIT);
+    size_t length = fs_read(host, path, offset, host_buffer(host), READ_LIMIT);
     host->buffer[length] = '\0';
     return length;
 }
@@ -254,8 +268,7 @@ static size_t fill_buffer(struct host *host, const char *path, uint64_t offset)
 const char *fs_text(struct host *host, const char *path)
 {
     fill_buffer(host, path, 0);
-    const char *unmarked = str_after(host->buffer, "\xef\xbb\xbf");
-    return unmarked ? unmarked : host->buffer;
+    return str_or(str_after(host->buffer, "\xef\xbb\xbf"), host->buffer);
 }
 
 const char *fs_scan(struct host *host, const char *path, const char *marker)

@@ -1,7 +1,7 @@
 /* The operating system. Nothing outside this folder calls it. */
 #pragma once
 
-#include "base/base.h"
+#include "platform/platform.h"
 
 enum {
     READ_LIMIT = 256 * 1024, /* bytes read from a text file, or from a program's output */
@@ -9,29 +9,53 @@ enum {
     RUN_SECONDS = 5,
 };
 
-/* The machine being asked about. Paths are its own, even when its files are under `root`. */
+struct tracer {
+    void (*function)(const char *line, void *context); /* NULL for no trace */
+    void *context;
+};
+
+/* The machine being asked about. Paths are its own, even when its files are under `inspected`. */
 struct host {
     struct arena *arena;
+    const struct platform *platform;
     struct list environment; /* NAME=value */
-    const char *root;        /* NULL for the live machine, the only one whose programs are run */
+    const char *inspected;   /* NULL for the live machine, the only one whose programs are run */
     bool thorough;           /* run a program even where its file gives the answer */
-    void (*trace)(const char *line);
-    char *buffer;       /* READ_LIMIT + 1 bytes */
-    struct map answers; /* of wrappers that have been run, by path */
-    struct list path;   /* PATH's absolute folders; see env_path */
+    struct tracer tracer;
+    struct inputs *inputs; /* NULL if they are not being noted */
+    char *buffer;          /* see host_buffer */
+    struct map answers;    /* of wrappers that have been run, by path */
+    struct list path;      /* see env_path */
 };
 
 /* env.c */
 
-struct list env_of_process(struct arena *arena);
-const char *env_get(const struct host *host, const char *name); /* NULL if unset or empty */
-/* A copy with the variable replaced, or removed if value is NULL. */
-struct list env_with(struct arena *arena, struct list environment, const char *name,
-                     const char *value);
-struct list env_folders(const struct host *host, const char *name); /* its absolute entries */
-struct list env_path(struct host *host);
+struct host host_live(struct arena *arena, struct list environment);
+/* The same machine, with another arena for whatever is asked through it. */
+struct host host_apart(const struct host *host, struct arena *arena);
 const char *host_cpu(void);
+char *host_buffer(struct host *host); /* READ_LIMIT + 1 bytes, which the next read overwrites */
 void host_trace(const struct host *host, const char *format, ...) PRINTF(2);
+struct list env_of_process(struct arena *arena);
+const char *env_get(const struct host *host, const char *name);     /* NULL if unset or empty */
+struct list env_folders(const struct host *host, const char *name); /* its absolute entries */
+struct list env_path(struct host *host);                            /* the same, of PATH */
+
+/* What has been consulted. A place is a path that a hint or a rule led to. */
+
+enum input_kind { INPUT_VARIABLE, INPUT_FILE, INPUT_PLACE, INPUT_KINDS };
+
+struct inputs {
+    struct list names[INPUT_KINDS];
+    struct map seen[INPUT_KINDS];
+};
+
+void host_note(const struct host *host, enum input_kind kind, const char *name);
+
+/* inputs.c */
+
+/* The variables' names, and then the files and the links on the way to them, all of which exist. */
+struct list inputs_list(const struct host *host);
 
 /* fs.c: reading. What is unreadable, or is neither a regular file nor a folder, is absent. */
 
@@ -61,13 +85,6 @@ const char *fs_scan(struct host *host, const char *path, const char *marker);
 
 /* write.c: always on the live machine. Failures unwind with CUDAPROBE_WRITE_FAILED. */
 
-struct entry {
-    const char *path;
-    const char *content; /* a link's target, for a link */
-    enum { ENTRY_FILE, ENTRY_SCRIPT, ENTRY_LINK } kind;
-};
-typedef VECTOR(struct entry) entry_list;
-
 bool write_is_current(struct host *live, const struct entry *file);
 /* Replaces the files that differ, once all of them have been written beside their places. */
 void write_files(struct host *live, entry_list files);
@@ -86,12 +103,6 @@ struct output {
 };
 
 struct output run_capture(struct host *host, const char *const *argv, int seconds);
-
-/* loader.c */
-
-bool loader_searches_by_default(const char *folder);
-struct list loader_system_folders(struct host *host,
-                                  const char *cpu); /* ld.so.conf's, then those */
 
 /* library.c */
 

@@ -72,13 +72,14 @@ static bool collect(char *buffer, int pipe, pid_t child, double deadline, siginf
 struct output run_capture(struct host *host, const char *const *argv, int seconds)
 {
     struct arena *arena = host->arena;
-    struct output output = {.text = fs_text(host, NULL)};
-    if (host->root) {
+    struct output output = {.text = host_buffer(host)};
+    *host->buffer = '\0';
+    if (host->inspected) {
         output.problem = "is not run under --inspect-root";
         return output;
     }
-    host_trace(host, "running %s %s", argv[0], argv[1] ? argv[1] : "");
-    struct list environment = env_with(arena, host->environment, "LC_ALL", "C");
+    host_trace(host, "running %s %s", argv[0], str_or(argv[1], ""));
+    struct list environment = environment_with(arena, host->environment, "LC_ALL", "C");
 
     int ends[2];
     pid_t child = 0;

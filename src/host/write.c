@@ -117,6 +117,9 @@ bool write_is_current(struct host *live, const struct entry *file)
 {
     size_t length = strlen(file->content);
     char *present = arena_alloc(live->arena, length + 1);
+    if (file->kind == ENTRY_LINK)
+        return readlink(file->path, present, length + 1) == (ssize_t)length &&
+               memcmp(present, file->content, length) == 0;
     return fs_read(live, file->path, 0, present, length + 1) == length &&
            memcmp(present, file->content, length) == 0;
 }

@@ -36,6 +36,7 @@ typedef enum cudaprobe_status {
 typedef struct cudaprobe_request cudaprobe_request;
 typedef struct cudaprobe_search cudaprobe_search;
 typedef struct cudaprobe_toolkit cudaprobe_toolkit;
+typedef struct cudaprobe_finding cudaprobe_finding;
 
 /* The library's own version, such as "1.0.0". */
 CUDAPROBE_API const char *cudaprobe_version(void);
@@ -56,6 +57,13 @@ CUDAPROBE_API cudaprobe_status cudaprobe_request_set(cudaprobe_request *request,
 CUDAPROBE_API cudaprobe_status cudaprobe_request_set_environment(cudaprobe_request *request,
                                                                  const char *const *environment);
 
+/* Has `trace` called with each line that `cuda-probe --verbose` would print, while a search runs
+ * and while its questions are answered. The line lasts until the call returns, and the function
+ * must not use that search. NULL, or setting "verbose" to "0" afterwards, turns the trace off. */
+typedef void cudaprobe_trace(const char *line, void *context);
+CUDAPROBE_API cudaprobe_status cudaprobe_request_set_trace(cudaprobe_request *request,
+                                                           cudaprobe_trace *trace, void *context);
+
 /* Searches; a NULL request is an empty one. Unless memory ran out, *search is set even on failure,
  * so that the message can be read. It does not refer to the request afterwards. */
 CUDAPROBE_API cudaprobe_status cudaprobe_search_run(const cudaprobe_request *request,
@@ -66,16 +74,51 @@ CUDAPROBE_API void cudaprobe_search_free(cudaprobe_search *search);
 CUDAPROBE_API const char *cudaprobe_search_message(const cudaprobe_search *search);
 
 /* These return NULL past the last item, or when nothing was chosen. */
-CUDAPROBE_API const char *cudaprobe_search_warning(const cudaprobe_search *search, size_t index);
 CUDAPROBE_API const cudaprobe_toolkit *cudaprobe_search_toolkit(const cudaprobe_search *search,
                                                                 size_t index);
 CUDAPROBE_API const cudaprobe_toolkit *cudaprobe_search_selected(const cudaprobe_search *search);
 
-/* Answers a key of `cuda-probe get`, such as "version", "include-dirs" or "library.cublas".
+/* What the program would warn of: hints, the chosen toolkit, its host compiler, and then whatever
+ * generating adds. NULL past the last. A warning is a finding's message. */
+CUDAPROBE_API const cudaprobe_finding *cudaprobe_search_finding(const cudaprobe_search *search,
+                                                                size_t index);
+CUDAPROBE_API const char *cudaprobe_search_warning(const cudaprobe_search *search, size_t index);
+
+/* As in `cuda-probe doctor --json`. The id is lasting, such as "broken-hint", and the severity is
+ * "error", "warning" or "note". Each gives NULL for a NULL finding. */
+CUDAPROBE_API const char *cudaprobe_finding_id(const cudaprobe_finding *finding);
+CUDAPROBE_API const char *cudaprobe_finding_severity(const cudaprobe_finding *finding);
+CUDAPROBE_API const char *cudaprobe_finding_message(const cudaprobe_finding *finding);
+CUDAPROBE_API const char *cudaprobe_finding_fix(const cudaprobe_finding *finding);
+
+/* Answers a key of `cuda-probe get`, such as "version", "include-dirs" or "link.cublas".
  * Gives CUDAPROBE_NOT_FOUND, and NULL, when the key has no value number `index`. */
 CUDAPROBE_API cudaprobe_status cudaprobe_toolkit_get(const cudaprobe_toolkit *toolkit,
                                                      const char *key, size_t index,
                                                      const char **value);
+
+/* Why the key has no value, as `cuda-probe get` would say; "" if it has, or is an empty list. */
+CUDAPROBE_API const char *cudaprobe_toolkit_message(const cudaprobe_toolkit *toolkit,
+                                                    const char *key);
+
+typedef struct cudaprobe_architectures cudaprobe_architectures;
+
+/* Does what `cuda-probe architectures` does with a list such as "native, 90a". `fallback` may be
+ * NULL. Only "native" loads the driver, and gives CUDAPROBE_NO_DEVICE with neither a GPU nor a
+ * fallback. Unless memory ran out or an argument is NULL, *architectures is set even on failure. */
+CUDAPROBE_API cudaprobe_status
+cudaprobe_architectures_select(const cudaprobe_toolkit *toolkit, const char *wanted,
+                               const char *fallback, cudaprobe_architectures **architectures);
+CUDAPROBE_API void cudaprobe_architectures_free(cudaprobe_architectures *architectures);
+CUDAPROBE_API const char *
+cudaprobe_architectures_message(const cudaprobe_architectures *architectures);
+
+/* A name is in CMake's spelling, such as "90a-real". A note says what was dropped or replaced.
+ * Both are NULL past the last. */
+CUDAPROBE_API const char *cudaprobe_architectures_name(const cudaprobe_architectures *architectures,
+                                                       size_t index);
+CUDAPROBE_API const char *cudaprobe_architectures_note(const cudaprobe_architectures *architectures,
+                                                       size_t index);
 
 enum {
     CUDAPROBE_GENERATE_PKGCONFIG = 1,

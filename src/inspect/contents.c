@@ -1,13 +1,13 @@
 /* Tells CUDA's files from the others in folders such as /usr/include. */
 #include "inspect/inspect.h"
 
+/* A file named after a component is CUDA's: npp.h, npp_x.h, libnvvm.so.4. So are these. */
 // clang-format off
-static const char *const header_names[] = {
-    "cuda*", "cub", "thrust", "nv", "cccl", "crt", "cooperative_groups*", "Openacc", "Openmp",
-    "cublas*", "cufft*", "cufile*", "cupti*", "curand*", "cusolver*", "cusparse*", "cudla*", "cuComplex.h",
-    "npp.h", "npp[is].h", "npp[is]_*.h", "nppcore.h", "nppdefs.h",
-    "nvblas.h", "nvjpeg.h", "nvml.h", "nvrtc.h", "nvvm.h", "nvtx3", "nvToolsExt*", "nvperf_*", "nvfunctional",
-    "nvPTXCompiler.h", "nvJitLink.h", "nvFatbin.h", "nv_decode.h", "generated_cuda*", "generated_nvtx*",
+static const char *const other_headers[] = {
+    "cuda*", "cub", "thrust", "nv", "cccl", "cooperative_groups*", "Openacc", "Openmp",
+    "cublas*", "cufft*", "cusolver*", "cusparse*", "cuComplex.h",
+    "npp[is].h", "npp[is]_*.h", "nppcore.h", "nppdefs.h",
+    "nvToolsExt*", "nvperf_*", "nvfunctional", "generated_cuda*", "generated_nvtx*",
     "builtin_types.h", "channel_descriptor.h", "common_functions.h", "device_atomic_functions.h*",
     "device_double_functions.h", "device_functions.h", "device_launch_parameters.h", "device_types.h",
     "driver_functions.h", "driver_types.h", "fatbinary_section.h", "host_config.h", "host_defines.h",
@@ -16,27 +16,43 @@ static const char *const header_names[] = {
     "vector_functions.h*", "vector_types.h", NULL,
 };
 
-static const char *const library_names[] = {
-    "libcublas*", "libcudart*", "libcudadevrt.a", "libcudla*", "libcufft*", "libcufile*", "libcufilt.a",
-    "libculibos.a", "libcupti*", "libcurand*", "libcusolver*", "libcusparse[._]*", "libnpp[cis]*",
-    "libnvblas*", "libnvjpeg*", "libnvJitLink*", "libnvfatbin*", "libnvptxcompiler*", "libnvrtc*",
-    "libnvvm*", "libnvToolsExt*", "libnvtx3*", "libnvperf_*", "libpcsamplingutil*", "libcheckpoint.so",
-    "libaccinj64*", "libcuinj64*", "liblapack_static.a", "libmetis_static.a", NULL,
+static const char *const other_libraries[] = {
+    "libnvrtc*", "libnvperf_*", "libcheckpoint.so", "libaccinj64*", "libcuinj64*", NULL,
 };
 // clang-format on
 
 struct gathering {
     struct host *host;
+    struct map stems;          /* of the components' files */
+    const char *const *others; /* patterns for the rest of CUDA's */
     struct list paths;
-    struct map names, folders;
+    struct map names, folders; /* those already taken */
 };
 
+static bool is_cudas(const struct gathering *gathering, const char *name)
+{
+    char stem[64];
+    for (size_t end = 0; end < sizeof stem; end++) {
+        if (!name[end] || name[end] == '.' || name[end] == '_') {
+            stem[end] = '\0';
+            if (map_get(&gathering->stems, stem))
+                return true;
+        }
+        stem[end] = name[end];
+        if (!name[end])
+            break;
+    }
+    return str_matches(name, gathering->others);
+}
+
+/* Takes what matches the patterns or, with NULL for those, what is CUDA's. */
 static void gather(struct gathering *gathering, const char *folder, const char *const *patterns)
 {
     struct arena *arena = gathering->host->arena;
     EACH (name, fs_list(gathering->host, folder)) {
+        bool wanted = patterns ? str_matches(name, patterns) : is_cudas(gathering, name);
         /* The driver's libraries would be loaded from there, stubs included. */
-        if (!str_matches(name, patterns) || map_get(&gathering->names, name) ||
+        if (!wanted || map_get(&gathering->names, name) ||
             str_matches(name, STRINGS("__*__*", "libcuda.so*", "libnvidia-*")))
             continue;
         const char *path = path_join(arena, folder, name);
@@ -45,54 +61,81 @@ static void gather(struct gathering *gathering, const char *folder, const char *
     }
 }
 
+/* From a folder that holds nothing but CUDA, all that matches `everything` is taken. */
 static void gather_folder(struct gathering *gathering, const char *folder, folder_list known,
-                          const char *const *if_communal, const char *const *otherwise)
+                          const char *const *everything)
 {
-    if (!folder || !map_add(gathering->host->arena, &gathering->folders, folder, folder))
+    struct host *host = gathering->host;
+    if (!folder || !map_add(host->arena, &gathering->folders, folder, folder))
         return;
-    bool communal = loader_searches_by_default(folder) || str_ends(folder, "/usr/include");
+    bool shared = host->platform->loader.is_default(folder) ||
+                  str_ends(path_parent(host->arena, folder), host->platform->system_prefix);
     for (size_t i = 0; i < known.count; i++)
-        communal |= known.items[i].communal && str_equal(known.items[i].path, folder);
-    gather(gathering, folder, communal ? if_communal : otherwise);
+        shared |= known.items[i].shared && str_equal(known.items[i].path, folder);
+    gather(gathering, folder, shared ? NULL : everything);
+}
+
+static void learn_stems(struct gathering *headers, struct gathering *libraries)
+{
+    struct arena *arena = headers->host->arena;
+    const char *prefix = headers->host->platform->libraries.prefix;
+    EACH_COMPONENT (component) {
+        const char *header = component->header;
+        if (component->traits & (ADDON | OWN_FOLDER))
+            continue;
+        if (header)
+            map_add(arena, &headers->stems, str_copy(arena, header, strcspn(header, "./")), "");
+        if (component->kind == KIND_SHARED || component->kind == KIND_STATIC)
+            EACH (stem, component_stems(arena, component))
+                map_add(arena, &libraries->stems, str_format(arena, "%s%s", prefix, stem), "");
+    }
 }
 
 struct contents toolkit_contents(struct toolkit *toolkit)
 {
-    struct arena *arena = toolkit->host->arena;
-    struct gathering headers = {.host = toolkit->host}, libraries = {.host = toolkit->host};
+    struct host *host = toolkit->host;
+    struct arena *arena = host->arena;
+    const char *prefix = host->platform->libraries.prefix;
+    struct gathering headers = {.host = host, .others = other_headers};
+    struct gathering libraries = {.host = host, .others = other_libraries};
+    learn_stems(&headers, &libraries);
 
     /* The code that nvcc generates includes crt/, so that goes with the compiler. */
-    gather(&headers, toolkit->compiler->crt_dir, STRINGS("crt", "fatbinary_section.h"));
-    if (toolkit->compiler->place != toolkit->place)
-        map_add(arena, &headers.folders,
-                toolkit->compiler->crt_dir ? toolkit->compiler->crt_dir : "", "");
+    const char *crt_dir = toolkit->compiler->crt_dir;
+    gather(&headers, crt_dir, STRINGS("crt", "fatbinary_section.h"));
+    if (crt_dir && toolkit->compiler->place != toolkit->place)
+        map_add(arena, &headers.folders, crt_dir, "");
 
-    for (const struct component *component = components; component < components + component_count;
-         component++) {
+    struct list apart = {0};
+    EACH_COMPONENT (component) {
         const struct part *part = toolkit_part(toolkit, component);
-        if (part->missing || component->kind == KIND_TOOL ||
-            str_equal(component->name, "sanitizer"))
+        const char *folder = NULL;
+        if (part->file && component->kind != KIND_DRIVER && !part->stub)
+            folder = path_parent(arena, part->file);
+
+        if (part->missing || component->kind == KIND_TOOL)
             continue;
-        bool linked =
-            part->path && component->kind != KIND_DRIVER && !strstr(part->path, "/stubs/");
-        const char *folder = linked ? path_parent(arena, part->path) : NULL;
-        if (component->traits & ADDON) {
-            gather(&headers, part->include_dir, STRINGS(str_format(arena, "%s*", component->name)));
-            gather(&libraries, folder, STRINGS(str_format(arena, "lib%s*", component->name)));
-            continue;
+        if (component->traits & OWN_FOLDER) {
+            list_add(arena, &apart, part->include_dir);
+        } else if (component->traits & ADDON) {
+            const char *pattern = str_format(arena, "%s*", component->name);
+            gather(&headers, part->include_dir, STRINGS(pattern));
+            gather(&libraries, folder, STRINGS(str_format(arena, "%s%s", prefix, pattern)));
+        } else if (component->folder &&
+                   str_equal(path_name(part->include_dir), component->folder)) {
+            gather(&headers, path_parent(arena, part->include_dir), STRINGS(component->folder));
+        } else {
+            gather_folder(&headers, part->include_dir, toolkit->folders.headers, STRINGS("*"));
+            gather_folder(&libraries, folder, toolkit->folders.libraries,
+                          STRINGS(str_format(arena, "%s*.*", prefix), "cmake"));
         }
-        if (str_ends(part->include_dir ? part->include_dir : "", "/cccl"))
-            gather(&headers, path_parent(arena, part->include_dir), STRINGS("cccl"));
-        else
-            gather_folder(&headers, part->include_dir, toolkit->folders.headers, header_names,
-                          STRINGS("*"));
-        gather_folder(&libraries, folder, toolkit->folders.libraries, library_names,
-                      STRINGS("lib*.*", "cmake"));
     }
+
     /* Some packages, such as the profiler's API, have headers and no component. */
-    for (size_t i = 0; i < toolkit->folders.headers.count; i++)
-        if (!toolkit->folders.headers.items[i].communal &&
-            !strstr(toolkit->folders.headers.items[i].path, "sanitizer/"))
-            gather(&headers, toolkit->folders.headers.items[i].path, header_names);
+    for (size_t i = 0; i < toolkit->folders.headers.count; i++) {
+        const struct folder *folder = &toolkit->folders.headers.items[i];
+        if (!folder->shared && !list_has(apart, folder->path))
+            gather(&headers, folder->path, NULL);
+    }
     return (struct contents){headers.paths, libraries.paths};
 }

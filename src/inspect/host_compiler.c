@@ -1,6 +1,14 @@
+/* The C++ compiler that nvcc is to use. docs/choosing.md has the order. */
 #include "inspect/inspect.h"
 
 enum { OLDEST_COMPILER = 5, NEWEST_TRIED = 30 };
+
+struct choice {
+    struct toolkit *toolkit;
+    struct host *host;
+    const char *cross; /* starts the names of the target's compilers; "" for this machine's */
+    struct host_compiler compiler; /* the latest that was considered */
+};
 
 static int number_after(const char *text, const char *marker)
 {
@@ -8,55 +16,72 @@ static int number_after(const char *text, const char *marker)
 }
 
 /* Distributions put the version in the file's name, which saves running it. */
-static void identify(struct host *host, struct host_compiler *compiler)
+static void identify_by_name(struct host_compiler *compiler, const char *real)
 {
-    const char *real = fs_real(host, compiler->path);
-    real = real ? real : compiler->path;
-    const char *name = path_name(real);
-    if (str_among(name, STRINGS("ccache", "sccache")))
-        name = path_name(compiler->path);
+    const char *name = path_name(is_compiler_cache(real) ? compiler->path : real);
     compiler->is_clang = strstr(name, "clang");
     EACH_IN (marker, STRINGS("++-", "gcc-", "clang-"))
-        compiler->major = compiler->major ? compiler->major : number_after(name, marker);
+        if (!compiler->major)
+            compiler->major = number_after(name, marker);
     if (!compiler->major && compiler->is_clang)
         compiler->major = number_after(real, "/llvm-");
+}
+
+static void identify(struct host *host, struct host_compiler *compiler)
+{
+    const char *real = str_or(fs_real(host, compiler->path), compiler->path);
+    identify_by_name(compiler, real);
     if (compiler->major)
         return;
 
-    const char *text = host->root
-                           ? fs_text(host, real)
-                           : run_capture(host, STRINGS(compiler->path, "-v"), RUN_SECONDS).text;
+    const char *text;
+    if (host->inspected)
+        text = fs_text(host, real);
+    else
+        text = run_capture(host, STRINGS(compiler->path, "-v"), RUN_SECONDS).text;
     compiler->is_clang |= number_after(text, "clang version ") > 0;
     compiler->major = number_after(text, compiler->is_clang ? "clang version " : "gcc version ");
-    if (compiler->major || compiler->is_clang || !host->root)
+    if (compiler->major || compiler->is_clang || !host->inspected)
         return;
+
+    /* A gcc that may not be run has its back end in a folder named after its version. */
     const char *prefix = path_parent(host->arena, path_parent(host->arena, real));
     EACH (backend, fs_glob(host, prefix, "lib*/gcc/*/*/cc1plus")) {
         int major = leading_number(path_name(path_parent(host->arena, backend)));
-        compiler->major = major > compiler->major ? major : compiler->major;
+        if (major > compiler->major)
+            compiler->major = major;
     }
 }
 
-/* Fills in the compiler if the program exists, and says whether nvcc accepts it. */
-static bool consider(struct host *host, struct host_compiler *compiler, const char *path,
+static int limit_for(const struct host_compiler *compiler)
+{
+    return compiler->is_clang ? compiler->limits.clang : compiler->limits.gcc;
+}
+
+/* Takes the program if it exists, and says whether nvcc accepts it. */
+static bool consider(struct choice *choice, const char *path, enum host_compiler_source source,
                      const char *origin)
 {
+    struct host_compiler *compiler = &choice->compiler;
     if (!path)
         return false;
-    *compiler = (struct host_compiler){.path = path, .origin = origin, .limits = compiler->limits};
-    identify(host, compiler);
-    int limit = compiler->is_clang ? compiler->limits.clang : compiler->limits.gcc;
+    *compiler = (struct host_compiler){path, source, origin, .limits = compiler->limits};
+    identify(choice->host, compiler);
+    int limit = limit_for(compiler);
     compiler->accepted = !limit || compiler->major <= limit;
-    host_trace(host, "host compiler %s is version %d; the limit is %d", path, compiler->major,
-               limit);
+    host_trace(choice->host, "host compiler %s is version %d; the limit is %d", path,
+               compiler->major, limit);
     return compiler->accepted;
 }
 
-/* nvcc takes a folder for the gcc in it. */
+/* nvcc takes a folder for the compiler in it. */
 static const char *find_named(struct host *host, const char *name)
 {
-    const char *in_folder = fs_program(host, fs_absolute(host, name), "g++");
-    return in_folder && strchr(name, '/') ? in_folder : fs_find_program(host, name);
+    const char *in_folder = NULL;
+    if (name_has_folder(host->platform, name))
+        in_folder =
+            fs_program(host, fs_absolute(host, name), host->platform->compilers.default_names[0]);
+    return in_folder ? in_folder : fs_find_program(host, name);
 }
 
 static const char *compiler_in_flags(struct host *host, const char *variable)
@@ -70,135 +95,169 @@ static const char *compiler_in_flags(struct host *host, const char *variable)
     return found;
 }
 
-static bool take_named(struct toolkit *toolkit, struct host_compiler *compiler, const char *option)
+static bool take_named(struct choice *choice)
 {
-    struct host *host = toolkit->host;
-    const char *const sources[][2] = {
-        {"--host-compiler", option},
-        {"CUDAHOSTCXX", env_get(host, "CUDAHOSTCXX")},
-        {"NVCC_APPEND_FLAGS", compiler_in_flags(host, "NVCC_APPEND_FLAGS")},
-        {"NVCC_PREPEND_FLAGS", compiler_in_flags(host, "NVCC_PREPEND_FLAGS")},
-        {"NVCC_CCBIN", env_get(host, "NVCC_CCBIN")},
-        {"the classic root", toolkit->named_by->host_compiler},
+    struct toolkit *toolkit = choice->toolkit;
+    struct host *host = choice->host;
+    const struct {
+        enum host_compiler_source source;
+        const char *origin, *name;
+    } named[] = {
+        {HOST_COMPILER_OPTION, "--host-compiler", toolkit->scope->host_compiler},
+        {HOST_COMPILER_CUDAHOSTCXX, "CUDAHOSTCXX", env_get(host, "CUDAHOSTCXX")},
+        {HOST_COMPILER_FLAGS, "NVCC_APPEND_FLAGS", compiler_in_flags(host, "NVCC_APPEND_FLAGS")},
+        {HOST_COMPILER_FLAGS, "NVCC_PREPEND_FLAGS", compiler_in_flags(host, "NVCC_PREPEND_FLAGS")},
+        {HOST_COMPILER_CCBIN, "NVCC_CCBIN", env_get(host, "NVCC_CCBIN")},
+        {HOST_COMPILER_ROOT, "the classic root", toolkit->named_by->marker.host_compiler},
     };
-    for (size_t i = 0; i < COUNT(sources); i++) {
-        const char *origin = sources[i][0], *name = sources[i][1];
+    for (size_t i = 0; i < COUNT(named); i++) {
+        const char *name = named[i].name;
         if (!name)
             continue;
-        consider(host, compiler, find_named(host, name), origin);
-        if (compiler->path)
+        consider(choice, find_named(host, name), named[i].source, named[i].origin);
+        if (choice->compiler.path)
             return true;
-        if (name == option)
+        if (named[i].source == HOST_COMPILER_OPTION)
             arena_fail(host->arena, CUDAPROBE_NOT_FOUND,
                        "the host compiler \"%s\" is not a program\nInstall it, or name another.",
                        name);
         finding_add(host->arena, &toolkit->findings, "broken-hint", SEVERITY_WARNING,
                     "Correct it, or unset it.",
-                    "ignoring the host compiler \"%s\" from %s: it is not a program", name, origin);
+                    "ignoring the host compiler \"%s\" from %s: it is not a program", name,
+                    named[i].origin);
     }
     return false;
 }
 
-static const char *usual_compiler(struct toolkit *toolkit, const char *named, const char *cross)
+static bool take_default(struct choice *choice)
 {
-    struct host *host = toolkit->host;
-    const char *path = named ? fs_find_program(host, named) : NULL;
-    EACH (word, str_split(host->arena, env_get(host, "CXX"), " ")) /* as in "ccache g++ -m64" */
-        if (!path && *word != '-' && !str_ends(word, "ccache") &&
-            (!*cross || strstr(word, toolkit->target->cpu)))
-            path = fs_find_program(host, word);
-    EACH_IN (name, STRINGS("g++", "c++"))
-        path = path ? path : fs_find_program(host, str_format(host->arena, "%s%s", cross, name));
-    return path;
-}
-
-/* What the toolkit's own packager set it up with: Nix's profile names one, and conda brings one. */
-static bool take_packaged(struct toolkit *toolkit, struct host_compiler *compiler)
-{
-    struct host *host = toolkit->host;
-    const struct candidate *place = toolkit->compiler->place;
-    const char *bin = path_parent(host->arena, place->nvcc), *origin = "the toolkit's package";
-    if (str_equal(place->layout, "nix"))
-        EACH (folder, profile_program_folders(host->arena,
-                                              fs_text(host, fs_file(host, bin, "nvcc.profile"))))
-            if (consider(host, compiler, fs_program(host, folder, "c++"), origin))
-                return true;
-    const char *name = str_format(host->arena, "%s-conda-linux-gnu-g++", toolkit->target->cpu);
-    return consider(host, compiler, fs_program(host, bin, name), origin);
-}
-
-static bool take_newest(struct toolkit *toolkit, struct host_compiler *compiler, const char *cross)
-{
-    struct host *host = toolkit->host;
-    struct arena *arena = host->arena;
-    const char *origin = "the newest that nvcc accepts";
-    struct compiler_limits limits = compiler->limits;
-    for (int major = limits.gcc && limits.gcc < NEWEST_TRIED ? limits.gcc : NEWEST_TRIED;
-         major >= OLDEST_COMPILER; major--) {
-        const char *name = str_format(arena, "%sg++-%d", cross, major);
-        const char *path = fs_find_program(host, name);
-        EACH_IN (pattern, STRINGS("/usr/bin/g++-@N@", "/opt/rh/gcc-toolset-@N@/root/usr/bin/g++"))
-            if (!path && !*cross && !toolkit->hermetic)
-                path = fs_find_program(
-                    host, text_fill(arena, pattern, STRINGS("N", strrchr(name, '-') + 1)));
-        if (consider(host, compiler, path, origin))
-            return true;
+    struct host *host = choice->host;
+    const struct scope *scope = choice->toolkit->scope;
+    struct list names = list_of(host->arena, scope->project_compiler);
+    EACH (word, str_split(host->arena, env_get(host, "CXX"), " ")) { /* as in "ccache g++ -m64" */
+        bool for_target = !scope->target.foreign || strstr(word, scope->target.cpu->name);
+        if (*word != '-' && !str_ends(word, "ccache") && for_target)
+            list_add(host->arena, &names, word);
     }
-    if (*cross)
-        return false;
-    for (int major = limits.clang && limits.clang < NEWEST_TRIED ? limits.clang : NEWEST_TRIED;
-         major >= OLDEST_COMPILER; major--)
-        if (consider(host, compiler, fs_find_program(host, str_format(arena, "clang++-%d", major)),
-                     origin))
-            return true;
-    return consider(host, compiler, fs_find_program(host, "g++"), origin) ||
-           consider(host, compiler, fs_find_program(host, "clang++"), origin);
+    EACH_IN (name, host->platform->compilers.default_names)
+        list_add(host->arena, &names, str_format(host->arena, "%s%s", choice->cross, name));
+
+    EACH (name, names) {
+        const char *path = fs_find_program(host, name);
+        if (path)
+            return consider(choice, path, HOST_COMPILER_FOUND, "the default");
+    }
+    return false;
 }
 
-const char *host_compiler_advice(struct arena *arena, const struct host_compiler *compiler)
+static bool take_packaged(struct choice *choice)
 {
+    const struct candidate *place = choice->toolkit->compiler->place;
+    const struct layout *layout = place->nvcc_layout;
+    if (!layout->host_compilers)
+        return false;
+    const char *bin = path_parent(choice->host->arena, place->nvcc);
+    EACH (path, layout->host_compilers(choice->host, bin, choice->toolkit->scope->target.cpu))
+        if (consider(choice, path, HOST_COMPILER_FOUND, "the toolkit's package"))
+            return true;
+    return false;
+}
+
+static bool take_if_accepted(struct choice *choice, const char *name)
+{
+    return consider(choice, fs_find_program(choice->host, name), HOST_COMPILER_FOUND,
+                    "the newest that nvcc accepts");
+}
+
+/* In each name, @N@ stands for the major. */
+static bool take_newest_of(struct choice *choice, int limit, struct list names)
+{
+    struct arena *arena = choice->host->arena;
+    if (!limit || limit > NEWEST_TRIED)
+        limit = NEWEST_TRIED;
+    for (int major = limit; major >= OLDEST_COMPILER; major--)
+        EACH (name, names)
+            if (take_if_accepted(
+                    choice, text_fill(arena, name, STRINGS("N", str_format(arena, "%d", major)))))
+                return true;
+    return false;
+}
+
+static bool take_newest(struct choice *choice)
+{
+    struct arena *arena = choice->host->arena;
+    const struct scope *scope = choice->toolkit->scope;
+    const struct compiler_family *family = &choice->host->platform->compilers;
+    struct compiler_limits limits = choice->compiler.limits;
+    const char *gcc = family->default_names[0];
+
+    struct list names = list_of(arena, str_format(arena, "%s%s-@N@", choice->cross, gcc));
+    if (scope->target.foreign)
+        return take_newest_of(choice, limits.gcc, names);
+    if (!scope->hermetic)
+        list_extend(arena, &names, list_from(arena, family->side_by_side));
+    return take_newest_of(choice, limits.gcc, names) ||
+           take_newest_of(choice, limits.clang, list_of(arena, "clang++-@N@")) ||
+           take_if_accepted(choice, gcc) || take_if_accepted(choice, "clang++");
+}
+
+const char *host_compiler_family(const struct host_compiler *compiler)
+{
+    return compiler->is_clang ? "clang" : "gcc";
+}
+
+const char *host_compiler_advice(const struct scope *scope, const struct host_compiler *compiler)
+{
+    struct arena *arena = scope->host->arena;
+    const char *setting = scope->spellings->host_compiler;
     int gcc = compiler->limits.gcc;
     if (!gcc)
-        return "Install a C++ compiler (package g++), or name one with --host-compiler PATH.";
-    return str_format(
-        arena,
-        "Install gcc %d (package g++-%d on Debian and Ubuntu, gcc%d-c++ on Fedora, gxx=%d "
-        "in conda), or name one with --host-compiler PATH.",
-        gcc, gcc, gcc, gcc);
+        return str_format(arena, "Install a C++ compiler (package g++), or name one with %s.",
+                          setting);
+    return str_format(arena,
+                      "Install gcc %d (package g++-%d on Debian and Ubuntu, gcc%d-c++ on Fedora, "
+                      "gxx=%d in conda), or name one with %s.",
+                      gcc, gcc, gcc, gcc, setting);
 }
 
-struct host_compiler *host_compiler_choose(struct toolkit *toolkit, struct host_compiler_wish wish)
+static struct host_compiler choose(struct toolkit *toolkit)
 {
     struct host *host = toolkit->host;
     struct arena *arena = host->arena;
-    struct host_compiler *compiler = NEW(arena, struct host_compiler);
-    if (toolkit_part_named(toolkit, "nvcc")->missing)
-        return compiler;
-    compiler->limits = header_compiler_limits(
+    struct choice choice = {toolkit, host, "", {0}};
+    if (toolkit->scope->target.foreign)
+        choice.cross = str_format(arena, "%s-", toolkit->scope->target.cpu->triple);
+    choice.compiler.limits = header_compiler_limits(
         fs_text(host, fs_file(host, toolkit->compiler->crt_dir, "crt/host_config.h")));
 
-    const char *cross = target_is_foreign(toolkit->target)
-                            ? str_format(arena, "%s-linux-gnu-", toolkit->target->cpu)
-                            : "";
-    bool named = take_named(toolkit, compiler, wish.named);
-    if (!named &&
-        !consider(host, compiler, usual_compiler(toolkit, wish.usual, cross), "the default")) {
-        struct host_compiler other = *compiler;
-        if (take_packaged(toolkit, &other) || take_newest(toolkit, &other, cross))
-            *compiler = other;
+    if (!take_named(&choice) && !take_default(&choice)) {
+        struct choice other = choice;
+        if (take_packaged(&other) || take_newest(&other))
+            choice = other;
     }
-    compiler->accepted |= compiler->path && !compiler->limits.enforced;
-    if (compiler->accepted || !compiler->path)
+    struct host_compiler compiler = choice.compiler;
+    compiler.accepted |= compiler.path && !compiler.limits.enforced;
+    if (compiler.accepted || !compiler.path)
         return compiler;
 
-    const char *family = compiler->is_clang ? "clang" : "gcc";
+    const char *family = host_compiler_family(&compiler);
     finding_add(arena, &toolkit->findings, "host-compiler", SEVERITY_ERROR,
-                host_compiler_advice(arena, compiler),
+                host_compiler_advice(toolkit->scope, &compiler),
                 "nvcc %s accepts %s up to %d, but %s (%s) is %s %d",
-                version_text(arena, toolkit->compiler->version), family,
-                compiler->is_clang ? compiler->limits.clang : compiler->limits.gcc, compiler->path,
-                compiler->origin, family, compiler->major);
-    if (!named)
-        compiler->path = NULL;
+                version_text(arena, toolkit->compiler->version), family, limit_for(&compiler),
+                compiler.path, compiler.origin, family, compiler.major);
+    if (compiler.source == HOST_COMPILER_FOUND) /* one that the user named is used all the same */
+        compiler.path = NULL;
+    return compiler;
+}
+
+const struct host_compiler *toolkit_host_compiler(struct toolkit *toolkit)
+{
+    if (toolkit->host_compiler)
+        return toolkit->host_compiler;
+    struct host_compiler *compiler = NEW(toolkit->host->arena, struct host_compiler);
+    if (toolkit_has(toolkit, "nvcc"))
+        *compiler = choose(toolkit);
+    toolkit->host_compiler = compiler;
     return compiler;
 }

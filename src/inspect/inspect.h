@@ -1,85 +1,33 @@
-/* A candidate into a toolkit. Each question is answered when first asked, and once. */
+/* A candidate into a toolkit. Each question is answered when first asked, and once. Only this
+ * folder writes to a toolkit. */
 #pragma once
 
 #include "discover/discover.h"
+#include "machine/machine.h"
 
-#define NIX_DRIVER_FOLDER "/run/opengl-driver/lib"
-
-/* nvcc pastes its own folder into shell commands and into PATH, where these would do harm. */
-#define UNSAFE_FOR_NVCC SPACES "\"'`$\\:;,&|<>()*?[]{}#!"
-
-/* finding.c */
-
-enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE };
-
-struct finding {
-    const char *id;
-    enum severity severity;
-    const char *message, *fix;
-};
-typedef VECTOR(struct finding) finding_list;
-
-void finding_add(struct arena *arena, finding_list *findings, const char *id,
-                 enum severity severity, const char *fix, const char *format, ...) PRINTF(6);
-void finding_extend(struct arena *arena, finding_list *findings, finding_list more);
-
-/* components.c */
-
-enum kind {
-    KIND_SHARED,
-    KIND_STATIC,
-    KIND_DRIVER, /* a shared library that the system supplies at run time */
-    KIND_HEADERS,
-    KIND_TOOL,
+/* How the user gives these settings, for advice: "--compiler PATH" or "-DCudaProbe_COMPILER=PATH".
+ */
+struct spellings {
+    const char *toolkit, *compiler, *host_compiler;
 };
 
-enum trait {
-    STANDALONE = 1,   /* usable without the runtime */
-    ADDON = 2,        /* shipped apart from the toolkit */
-    OWN_INCLUDE = 4,  /* its include folder is not among the toolkit's */
-    SAME_MAJOR = 8,   /* its soname's number is CUDA's major */
-    PLAIN_C = 16,     /* an archive that needs no C++ runtime */
-    OF_COMPILER = 32, /* follows --compiler */
-    INTERNAL = 64,    /* has no target */
+/* What is the same for every toolkit of one search. */
+struct scope {
+    struct host *host;
+    struct target target;
+    const char *sysroot;          /* NULL without one */
+    bool hermetic;                /* nothing is taken from the system's folders */
+    const char *host_compiler;    /* the one that the request names, if any */
+    const char *project_compiler; /* the build's C++ compiler, if not the environment's */
+    const struct spellings *spellings;
 };
 
-struct component {
-    const char *name;
-    enum kind kind;
-    const char *header;
-    const char *package; /* NVIDIA's name for what ships it */
-    /* Names: "?name" is linked if present, "~name" only for CMake's sake, a soname is the system's.
-     */
-    const char *needs;
-    unsigned traits;
-    const char *files; /* alternatives, if not the name */
-};
-
-extern const struct component components[];
-extern const size_t component_count;
-
-const struct component *component_find(const char *name); /* in any letter case; NULL if unknown */
-const struct component *component_named(struct arena *arena, const char *name); /* or fails */
-
-/* target.c */
-
-struct target {
-    const char *cpu;
-    int machine;
-    const char *const *folders;   /* under targets/, the usual one first */
-    const struct target *builder; /* the machine's own, in a cross build */
-};
-
-const struct target *target_named(struct host *host,
-                                  const char *cpu); /* NULL for the machine's own */
-bool target_is_foreign(const struct target *target);
-
-/* toolkit.c */
+/* folders.c */
 
 struct folder {
     const char *path;
-    bool communal; /* holds more than CUDA */
-    bool listed;
+    bool shared; /* holds more than CUDA */
+    bool listed; /* `names` has been read */
     struct list names;
 };
 typedef VECTOR(struct folder) folder_list;
@@ -88,82 +36,117 @@ struct folders {
     folder_list headers, libraries, stubs;
 };
 
-struct part {
-    const char *path; /* the library or program; NULL for headers alone */
-    const char *include_dir;
-    const char *missing; /* why it cannot be used; NULL if it can */
-    bool stub;           /* to link against, never to load */
-};
+/* `named` is the folder under targets/ to prefer, or NULL. */
+struct folders folders_of(struct host *host, struct list prefixes, const struct cpu *cpu,
+                          const char *named);
+/* The first of the folders that has this header; NULL if none does. */
+const char *folders_header(const struct host *host, folder_list folders, const char *header);
+
+/* compiler.c */
 
 struct compiler {
     const struct candidate *place;
+    const char *crt_dir; /* the folder of headers that has crt/ in it */
+
+    /* Filled in by compiler_ask: */
+    bool asked;
     const char *nvcc; /* NULL if there is none that works */
     const char *problem;
     struct version version; /* of nvcc, or else of ptxas */
-    const char *libdevice, *crt_dir;
-    bool asked;
+    const char *libdevice;
+};
+
+/* `known` spares a second look if the place's folders for this machine are at hand. */
+struct compiler *compiler_of(const struct scope *scope, const struct candidate *place,
+                             const struct folders *known);
+void compiler_ask(struct host *host, struct compiler *compiler);
+const char *compiler_tool(struct host *host, const struct candidate *place, const char *name);
+
+/* toolkit.c */
+
+/* One component of one toolkit. */
+struct part {
+    const char *missing;     /* why it cannot be used; if set, nothing else is */
+    const char *file;        /* the library to link, or the program; NULL for headers alone */
+    const char *loaded_file; /* what the loader maps; NULL for a stub, an archive or a program */
+    const char *include_dir;
+    bool stub; /* `file` only stands in for a library, and nothing may load from its folder */
 };
 
 struct toolkit {
     struct host *host;
-    const struct target *target;
+    const struct scope *scope;
     const struct candidate *place;
-    const char *sysroot;
-    bool hermetic; /* takes nothing from the system's folders */
-
-    const char *identity; /* the same for all paths to the same files */
-    const char *problem;  /* why it cannot be used at all */
-    const char *header;   /* the one that gave `headers` */
-    struct version headers, version, release;
+    const struct candidate *named_by; /* differs from `place` when that is in the sysroot */
+    const char *identity;             /* the same for all paths to the same files */
+    const char *problem;              /* why it cannot be used at all */
     struct folders folders;
     struct compiler *compiler;
-    const struct part **parts;
     finding_list findings;
-    bool examined;
 
-    /* Filled in by the search: */
-    const struct source *source;
-    const struct candidate *named_by; /* differs from `place` when that is in the sysroot */
-    const char *reason;               /* why it lost; NULL while it is acceptable */
-    bool assessed, acceptable;
-    struct host_compiler *host_compiler;
-    struct map facts;
+    const char *header;     /* the one that gave `headers`; NULL if there is none */
+    struct version headers; /* major and minor */
+    struct version version; /* the same, with nvcc's third number once it is examined */
+
+    /* Filled in by toolkit_examine: */
+    bool examined;
+    struct version release; /* from a version file */
+    struct version runtime; /* from the runtime's file name, if that has all three numbers */
+
+    /* Filled in when first asked for: */
+    const struct part **parts; /* in the order of `components` */
+    const struct host_compiler *host_compiler;
 };
 
 /* Reads the headers' version, and runs nothing. */
-struct toolkit *toolkit_identify(struct discovery *discovery, const struct candidate *place,
-                                 const struct target *target);
-struct folders folders_of(struct toolkit *toolkit, struct list prefixes);
-const char *folders_header(const struct host *host, folder_list folders, const char *header);
-/* Completes the version from nvcc and the version files, and checks that the parts agree. */
-void toolkit_examine(struct toolkit *toolkit);
+struct toolkit *toolkit_identify(const struct scope *scope, const struct candidate *place);
+/* A new toolkit of the runtime in the sysroot and the compiler outside it. */
+struct toolkit *toolkit_join(const struct toolkit *runtime, const struct toolkit *compiler);
+/* Before it is examined, these give it a compiler from elsewhere, or say that one has gone. */
+void toolkit_use_compiler(struct toolkit *toolkit, struct compiler *compiler);
+void toolkit_lose_compiler(struct toolkit *toolkit, const char *hint);
+/* A part of another major makes it unusable, as does any other release if `risk` is NULL. */
+void toolkit_check_release(struct toolkit *toolkit, const char *what, struct version version,
+                           const char *risk);
+/* "FILE is missing (package NAME)" */
+const char *toolkit_lacks(const struct toolkit *toolkit, const char *file, const char *package,
+                          bool archive);
 
-/* compiler.c */
+/* For stages that do no I/O. The part has to have been asked for. */
+static inline const struct part *toolkit_known_part(const struct toolkit *toolkit,
+                                                    const struct component *component)
+{
+    return toolkit->parts[component - components];
+}
 
-struct compiler *compiler_of(struct toolkit *toolkit, const struct candidate *place);
-void compiler_ask(struct host *host, struct compiler *compiler);
-const char *compiler_tool(struct host *host, const struct candidate *place, const char *name);
-/* Whether the CUDA math header clashes with glibc's unless it is taken for a system header. */
-enum clash { CLASH_NONE, CLASH_POSSIBLE, CLASH_CERTAIN };
-enum clash compiler_glibc_clash(struct toolkit *toolkit);
-long glibc_minor(struct toolkit *toolkit); /* of its headers; -1 if unknown */
-/* Whether nvcc, called as it is, would miss this toolkit's parts or fail on them. */
-bool compiler_needs_root(struct toolkit *toolkit);
+/* addon.c */
+
+/* The CUDA major that an add-on was built for; 0 if nothing says. */
+int addon_major(struct host *host, const struct component *component, const char *library);
+
+/* library.c */
+
+/* Fills in the part's files, or why it is missing. */
+void library_locate(const struct toolkit *toolkit, const struct component *component,
+                    struct folders folders, struct part *part);
+bool system_has_library(const struct toolkit *toolkit, const char *soname);
 
 /* part.c */
 
 const struct part *toolkit_part(struct toolkit *toolkit, const struct component *component);
 const struct part *toolkit_part_named(struct toolkit *toolkit, const char *name);
+bool toolkit_has(struct toolkit *toolkit, const char *name);
 
-/* binary.c */
+/* examine.c */
 
-int binary_machine(const struct host *host, const char *path);
-struct elf_facts binary_facts(const struct host *host, const char *path);
+/* Completes the version from nvcc and the version files, and checks that the parts agree. */
+void toolkit_examine(struct toolkit *toolkit);
 
-/* addon.c */
+/* summary.c */
 
-/* The CUDA major that an add-on was built for; 0 if nothing says. */
-int addon_major(struct toolkit *toolkit, const struct component *component, const char *library);
+struct list toolkit_include_dirs(struct toolkit *toolkit);
+struct list toolkit_library_dirs(struct toolkit *toolkit);
+struct list toolkit_components(struct toolkit *toolkit); /* the names of the usable ones */
 
 /* contents.c */
 
@@ -174,76 +157,41 @@ struct contents {
 
 struct contents toolkit_contents(struct toolkit *toolkit);
 
-/* packages.c */
+/* profile.c */
 
-/* " (package NAME)" for what supplies one of NVIDIA's packages on this layout, or "". */
-const char *package_hint(const struct toolkit *toolkit, const char *package, bool archive);
+/* Whether CUDA's math header clashes with glibc's unless it is taken for a system header. */
+enum clash { CLASH_NONE, CLASH_POSSIBLE, CLASH_CERTAIN };
+enum clash toolkit_glibc_clash(const struct toolkit *toolkit);
+long toolkit_glibc_minor(const struct toolkit *toolkit); /* of its headers; -1 if unknown */
+/* Whether nvcc, called as it is, would miss this toolkit's parts or fail on them. */
+bool toolkit_needs_root(struct toolkit *toolkit);
 
 /* host_compiler.c */
 
+enum host_compiler_source {
+    HOST_COMPILER_NONE, /* there is no C++ compiler at all */
+    HOST_COMPILER_OPTION,
+    HOST_COMPILER_CUDAHOSTCXX,
+    HOST_COMPILER_FLAGS, /* a -ccbin in one of nvcc's variables */
+    HOST_COMPILER_CCBIN,
+    HOST_COMPILER_ROOT, /* what a classic root was made with */
+    HOST_COMPILER_FOUND,
+};
+
 struct host_compiler {
     const char *path; /* NULL if there is none that nvcc accepts */
-    const char *origin;
+    enum host_compiler_source source;
+    const char *origin; /* the source, for messages */
     bool is_clang, accepted;
     int major; /* 0 if unknown */
     struct compiler_limits limits;
 };
 
-struct host_compiler_wish {
-    const char *named; /* by the option */
-    const char *usual; /* the build's C++ compiler, if not the environment's */
-};
+const struct host_compiler *toolkit_host_compiler(struct toolkit *toolkit);
+const char *host_compiler_family(const struct host_compiler *compiler); /* "gcc" or "clang" */
+const char *host_compiler_advice(const struct scope *scope, const struct host_compiler *compiler);
 
-struct host_compiler *host_compiler_choose(struct toolkit *toolkit, struct host_compiler_wish wish);
-const char *host_compiler_advice(struct arena *arena, const struct host_compiler *compiler);
-
-/* driver.c */
-
-struct driver {
-    const char *path;    /* the libcuda.so.1 that the loader would take; NULL without one */
-    const char *entry;   /* the LD_LIBRARY_PATH entry that leads to it, if one does */
-    const char *version; /* as NVIDIA writes it, leading zeros and all; NULL if unknown */
-    bool stub;
-};
-
-/* Looks at files only: the driver is not loaded. */
-struct driver driver_find(struct host *host, const struct target *target);
-struct list driver_system_folders(struct host *host, const struct target *target);
-const char *driver_file_version(const struct host *host, const char *path);
-bool library_is_stub(struct host *host, const char *path);
-bool library_fits(const struct host *host, const char *path, const struct target *target);
-
-/* architectures.c: an architecture is ten times its major plus its minor, as in 86 and 120. */
+/* architectures.c */
 
 /* What nvcc accepts, in rising order: "90", "90a". Empty if neither it nor the table can say. */
-struct list toolkit_architectures(struct toolkit *toolkit);
-/* "CUDA 11.8 or newer", for the releases that know it; NULL if the table does not. */
-const char *architecture_releases(struct arena *arena, int architecture);
-
-/* devices.c: these load the driver. */
-
-struct property {
-    const char *name;
-    int attribute; /* CUdevice_attribute; 0 for the memory's size */
-};
-
-extern const struct property properties[];
-extern const size_t property_count;
-
-struct device {
-    const char *name;
-    int architecture;
-    long long *values; /* for each property; -1 where the driver has none */
-};
-
-struct devices {
-    cudaprobe_status status;
-    const char *message; /* of a status other than success */
-    const char *library, *driver_version;
-    struct version cuda; /* the newest that the driver supports */
-    VECTOR(struct device) all;
-};
-
-struct devices devices_query(struct host *host);
-/* Each visible GPU's architecture. Sets `problem` if there is none. */
-struct list devices_architectures(struct host *host, const char **problem);
+struct list toolkit_architectures(struct host *host, const struct toolkit *toolkit);

@@ -15,10 +15,10 @@ void exercise(const struct input *input)
 {
     struct bytes bytes = {read_input, input};
     int machine = elf_machine(&bytes);
-    ALWAYS(machine >= ELF_DAMAGED && machine <= UINT16_MAX);
-    ALWAYS(input->size >= 64 || machine == ELF_DAMAGED || machine == ELF_OTHER);
+    ALWAYS(machine >= BINARY_DAMAGED && machine <= UINT16_MAX);
+    ALWAYS(input->size >= 64 || machine == BINARY_DAMAGED || machine == BINARY_OTHER);
 
-    struct elf_facts facts = elf_read(input->arena, &bytes);
+    struct binary_facts facts = elf_read(input->arena, &bytes);
     ALWAYS(!facts.valid || str_after(input->text, "\177ELF"));
     ALWAYS(facts.needed.count <= 256);
     EACH (name, facts.needed)

@@ -11,7 +11,10 @@ def test_without_installing(box):
     box.run(
         "cp",
         "-r",
-        *(SOURCE / n for n in ("CMakeLists.txt", "VERSION", "cmake", "docs", "pkgconfig", "src")),
+        *(
+            SOURCE / n
+            for n in ("CMakeLists.txt", "VERSION", "cmake", "docs", "packaging", "pkgconfig", "src")
+        ),
         copy,
     )
     for command in "init -q", "add .", "-c user.name=t -c user.email=t commit -qm all", "tag v":

@@ -41,18 +41,18 @@ static size_t read_memory(const struct bytes *bytes, uint64_t offset, void *out,
 static void checks(void *unused)
 {
     (void)unused;
-    struct elf_facts facts = elf_read(arena, BYTES(&library, sizeof library));
+    struct binary_facts facts = elf_read(arena, BYTES(&library, sizeof library));
     CHECK(facts.valid && elf_machine(BYTES(&library, sizeof library)) == EM_AARCH64);
     CHECK_TEXT(facts.soname, "liba.so.1");
     CHECK_TEXT(list_join(arena, facts.needed, " "), "libc.so.6");
 
     for (size_t size = 0; size < sizeof library; size++) {
-        CHECK(elf_machine(BYTES(&library, size)) == ELF_DAMAGED);
+        CHECK(elf_machine(BYTES(&library, size)) == BINARY_DAMAGED);
         CHECK(!elf_read(arena, BYTES(&library, size)).valid);
     }
-    CHECK(elf_machine(BYTES((char[128]){0}, 128)) == ELF_DAMAGED);
-    CHECK(elf_machine(BYTES("!<ar", 4)) == ELF_DAMAGED);
-    CHECK(elf_machine(BYTES("INPUT(liba.so.1)", 16)) == ELF_OTHER);
+    CHECK(elf_machine(BYTES((char[128]){0}, 128)) == BINARY_DAMAGED);
+    CHECK(elf_machine(BYTES("!<ar", 4)) == BINARY_DAMAGED);
+    CHECK(elf_machine(BYTES("INPUT(liba.so.1)", 16)) == BINARY_OTHER);
 }
 
 int main(void)

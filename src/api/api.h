@@ -1,0 +1,45 @@
+/* The objects behind <cudaprobe.h>. Each has an arena, which is freed with it. */
+#pragma once
+
+#include "api/keys.h"
+
+#include <pthread.h>
+
+struct cudaprobe_request {
+    struct arena arena;
+    struct request request;
+};
+
+struct cudaprobe_toolkit {
+    cudaprobe_search *owner;
+    const struct contender *contender;
+    struct map answers; /* by key; failures too, so that asking again costs no memory */
+};
+
+struct cudaprobe_finding {
+    struct finding finding;
+};
+
+struct cudaprobe_search {
+    struct arena arena;
+    struct search search;
+    VECTOR(cudaprobe_toolkit) toolkits; /* does not change after the search */
+    const char *failure;                /* why none is chosen */
+
+    pthread_mutex_t lock; /* for all else, since questions are answered when first asked */
+    bool exhausted;       /* an answer was left half made */
+    const char *message;
+    const struct plan *plan; /* for generating; NULL until then */
+    bool host_compiler_asked;
+    VECTOR(cudaprobe_finding *) findings;
+    struct map texts; /* those kept from calls with memory of their own, each once */
+};
+
+/* shared.c: a search may be used from several threads. */
+
+/* Does the work under the search's lock, in its arena. */
+cudaprobe_status search_call(const cudaprobe_search *search, void (*work)(void *), void *context);
+
+/* These need the lock. */
+const char *search_keep_text(cudaprobe_search *search, const char *text);   /* a lasting copy */
+void search_keep_findings(cudaprobe_search *search, finding_list findings); /* the new ones */

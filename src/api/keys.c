@@ -1,0 +1,212 @@
+#include "api/keys.h"
+
+#include "emit/emit.h"
+
+struct question {
+    struct arena *arena;
+    struct search *search;
+    const struct contender *contender;
+    struct toolkit *toolkit;
+    const char *key;
+    const struct component *component; /* of a key such as tool.nvcc */
+};
+
+static _Noreturn void fail(const struct question *question, const char *why)
+{
+    const struct toolkit *toolkit = question->toolkit;
+    arena_fail(question->arena, CUDAPROBE_NOT_FOUND, "CUDA %s in %s has no %s: %s",
+               str_or(version_text(question->arena, toolkit->version), "of unknown version"),
+               toolkit->place->location, question->key, why);
+}
+
+static struct list one(const struct question *question, const char *value, const char *why_not)
+{
+    if (!value)
+        fail(question, why_not);
+    return list_of(question->arena, value);
+}
+
+static const struct plan *plan_of(const struct question *question)
+{
+    return plan_make(question->toolkit,
+                     (struct plan_options){.no_run_paths = question->search->request.no_rpath});
+}
+
+static struct list get_version(const struct question *question)
+{
+    const struct toolkit *toolkit = question->toolkit;
+    return one(question, version_text(question->arena, toolkit->version), toolkit->problem);
+}
+
+static struct list get_layout(const struct question *question)
+{
+    return list_of(question->arena, question->toolkit->place->layout->name);
+}
+
+static struct list get_location(const struct question *question)
+{
+    return list_of(question->arena, question->toolkit->place->location);
+}
+
+static struct list get_reason(const struct question *question)
+{
+    return list_of(question->arena, question->contender->judgement.reason);
+}
+
+static struct list get_release(const struct question *question)
+{
+    return one(question, version_text(question->arena, question->toolkit->release),
+               "no version file gives it\nAsk for its version instead.");
+}
+
+static struct list get_include_dirs(const struct question *question)
+{
+    return toolkit_include_dirs(question->toolkit);
+}
+
+static struct list get_library_dirs(const struct question *question)
+{
+    return toolkit_library_dirs(question->toolkit);
+}
+
+static struct list get_libdevice(const struct question *question)
+{
+    struct toolkit *toolkit = question->toolkit;
+    compiler_ask(toolkit->host, toolkit->compiler);
+    return one(question, toolkit->compiler->libdevice,
+               toolkit_lacks(toolkit, "libdevice.10.bc", "cuda-nvvm", false));
+}
+
+static struct list get_compiler_version(const struct question *question)
+{
+    const char *why_not = toolkit_part_named(question->toolkit, "nvcc")->missing;
+    return one(question, version_text(question->arena, question->toolkit->compiler->version),
+               why_not);
+}
+
+static struct list get_host_compiler(const struct question *question)
+{
+    struct toolkit *toolkit = question->toolkit;
+    if (!toolkit_has(toolkit, "nvcc"))
+        fail(question, toolkit_part_named(toolkit, "nvcc")->missing);
+    const struct host_compiler *compiler = toolkit_host_compiler(toolkit);
+    return one(question, compiler->path,
+               str_format(question->arena, "nvcc accepts none that is installed\n%s",
+                          host_compiler_advice(toolkit->scope, compiler)));
+}
+
+static struct list get_architectures(const struct question *question)
+{
+    return accepted_architectures(question->toolkit->host, question->toolkit);
+}
+
+static struct list get_components(const struct question *question)
+{
+    return toolkit_components(question->toolkit);
+}
+
+static struct list get_inputs(const struct question *question)
+{
+    plan_of(question); /* so that all that any other key depends on has been consulted */
+    return inputs_list(question->toolkit->host);
+}
+
+static struct list get_file(const struct question *question)
+{
+    const struct part *part = toolkit_part(question->toolkit, question->component);
+    return one(question, part->file, part->missing);
+}
+
+static struct list get_flags(const struct question *question,
+                             flag_list (*make)(struct arena *, const struct plan *,
+                                               const struct link *))
+{
+    const struct plan *plan = plan_of(question);
+    const struct link *link = plan_link(plan, question->component->name);
+    if (link->missing)
+        fail(question, link->missing);
+    return flags_words(question->arena, make(question->arena, plan, link));
+}
+
+static struct list get_link(const struct question *question)
+{
+    return get_flags(question, flags_to_link);
+}
+
+static struct list get_cflags(const struct question *question)
+{
+    return get_flags(question, flags_to_compile);
+}
+
+#define KIND(kind) (1U << (kind))
+#define LIBRARIES (KIND(KIND_SHARED) | KIND(KIND_STATIC) | KIND(KIND_DRIVER))
+
+static const struct key {
+    const char *name;
+    struct list (*get)(const struct question *question);
+    bool needs_headers; /* a toolkit without them answers only the others */
+    unsigned kinds;     /* of the components whose name may follow; 0 if none does */
+} keys[] = {
+    {"version", get_version, false, 0},
+    {"release", get_release, true, 0},
+    {"layout", get_layout, false, 0},
+    {"location", get_location, false, 0},
+    {"reason", get_reason, false, 0},
+    {"include-dirs", get_include_dirs, true, 0},
+    {"library-dirs", get_library_dirs, true, 0},
+    {"libdevice", get_libdevice, true, 0},
+    {"compiler-version", get_compiler_version, true, 0},
+    {"host-compiler", get_host_compiler, true, 0},
+    {"architectures", get_architectures, true, 0},
+    {"components", get_components, true, 0},
+    {"inputs", get_inputs, true, 0},
+    {"tool.", get_file, true, KIND(KIND_TOOL)},
+    {"library.", get_file, true, LIBRARIES},
+    {"cflags.", get_cflags, true, LIBRARIES | KIND(KIND_HEADERS)},
+    {"link.", get_link, true, LIBRARIES | KIND(KIND_HEADERS)},
+};
+
+static _Noreturn void refuse_kind(struct arena *arena, const char *name,
+                                  const struct component *component)
+{
+    const struct key *fitting = keys;
+    while (!(fitting->kinds & KIND(component->kind)))
+        fitting++;
+    arena_fail(arena, CUDAPROBE_INVALID, "%s has no key \"%s\"\nAsk for %s%s.", component->name,
+               name, fitting->name, component->name);
+}
+
+static const struct key *find_key(struct arena *arena, const char *name,
+                                  const struct component **component)
+{
+    struct list names = {0};
+    for (const struct key *key = keys; key < keys + COUNT(keys); key++) {
+        if (!key->kinds && str_equal(name, key->name))
+            return key;
+        if (key->kinds && str_after(name, key->name)) {
+            *component = component_named(arena, str_after(name, key->name));
+            if (!(key->kinds & KIND((*component)->kind)))
+                refuse_kind(arena, name, *component);
+            return key;
+        }
+        list_add(arena, &names, str_format(arena, "%s%s", key->name, key->kinds ? "NAME" : ""));
+    }
+    arena_fail(arena, CUDAPROBE_INVALID, "there is no key \"%s\"%s\nThe keys are %s.", name,
+               str_suggest(arena, name, names), list_join(arena, names, ", "));
+}
+
+void key_check(struct arena *arena, const char *name)
+{
+    find_key(arena, name, &(const struct component *){NULL});
+}
+
+struct list key_values(struct search *search, const struct contender *contender, const char *name)
+{
+    struct toolkit *toolkit = contender->toolkit;
+    struct question question = {toolkit->host->arena, search, contender, toolkit, name, NULL};
+    const struct key *key = find_key(question.arena, name, &question.component);
+    toolkit_examine(toolkit);
+    if (key->needs_headers && !toolkit->header)
+        fail(&question, toolkit->problem);
+    return key->get(&question);
+}

@@ -1,0 +1,49 @@
+#include "catalog/catalog.h"
+
+/* For toolkits whose nvcc cannot be asked. Releases are major * 100 + minor. */
+enum { OLDEST_KNOWN = 1100, NEWEST_KNOWN = 1304 };
+
+static const struct {
+    int architecture, added, dropped;
+} table[] = {
+    {35, 0, 1200},  {37, 0, 1200},  {50, 0, 1300},  {52, 0, 1300},     {53, 0, 1300},
+    {60, 0, 1300},  {61, 0, 1300},  {62, 0, 1300},  {70, 0, 1300},     {72, 0, 1300},
+    {75, 1000, 0},  {80, 1100, 0},  {86, 1101, 0},  {87, 1104, 0},     {88, 1300, 0},
+    {89, 1108, 0},  {90, 1108, 0},  {100, 1208, 0}, {101, 1208, 1300}, {103, 1209, 0},
+    {107, 1304, 0}, {110, 1300, 0}, {120, 1208, 0}, {121, 1209, 0},
+};
+
+struct list architectures_of_release(struct arena *arena, struct version version)
+{
+    struct list names = {0};
+    long release = version.part[0] * 100L + version.part[1];
+    if (release < OLDEST_KNOWN || release > NEWEST_KNOWN)
+        return names;
+    for (size_t i = 0; i < COUNT(table); i++) {
+        int number = table[i].architecture;
+        if (release < table[i].added || (table[i].dropped && release >= table[i].dropped))
+            continue;
+        list_add(arena, &names, str_format(arena, "%d", number));
+        if (number >= 90 && release >= 1200)
+            list_add(arena, &names, str_format(arena, "%da", number));
+        if (number >= 100 && release >= 1209)
+            list_add(arena, &names, str_format(arena, "%df", number));
+    }
+    return names;
+}
+
+const char *architecture_releases(struct arena *arena, int architecture)
+{
+    for (size_t i = 0; i < COUNT(table); i++) {
+        int added = table[i].added, dropped = table[i].dropped;
+        if (table[i].architecture != architecture)
+            continue;
+        if (!added)
+            return str_format(arena, "a CUDA before %d", dropped / 100);
+        const char *from = str_format(arena, "CUDA %d.%d or newer", added / 100, added % 100);
+        if (!dropped)
+            return from;
+        return str_format(arena, "%s, but before %d", from, dropped / 100);
+    }
+    return NULL;
+}

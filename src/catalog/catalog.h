@@ -1,0 +1,64 @@
+/* What CUDA consists of, as tables. Nothing here looks at a machine. */
+#pragma once
+
+#include "base/base.h"
+
+/* components.c */
+
+enum kind {
+    KIND_SHARED,
+    KIND_STATIC,
+    KIND_DRIVER, /* a shared library that the system supplies at run time */
+    KIND_HEADERS,
+    KIND_TOOL,
+};
+
+enum trait {
+    STANDALONE = 1 << 0,   /* usable without the runtime */
+    RUNTIME = 1 << 1,      /* is the runtime */
+    ADDON = 1 << 2,        /* shipped apart from the toolkit */
+    THIRD_PARTY = 1 << 3,  /* an ordinary library, which others than NVIDIA supply too */
+    OWN_INCLUDE = 1 << 4,  /* its include folder is not among the toolkit's */
+    OWN_FOLDER = 1 << 5,   /* its files work only from the folder that they came in */
+    SAME_MAJOR = 1 << 6,   /* its soname's number is CUDA's major */
+    PLAIN_C = 1 << 7,      /* an archive that needs no C++ runtime */
+    EXACT_NAME = 1 << 8,   /* an archive beside a shared library of the same name */
+    USES_DLOPEN = 1 << 9,  /* headers that load a library by name */
+    OF_COMPILER = 1 << 10, /* follows --compiler */
+    INTERNAL = 1 << 11,    /* has no CMake target and no .pc file */
+};
+
+/* Lists have spaces between their names, and any field after `package` may be left out. */
+struct component {
+    const char *name; /* as CMake's CUDA:: target */
+    enum kind kind;
+    const char *header;  /* NULL if it has none */
+    const char *package; /* NVIDIA's name for what ships it */
+    unsigned traits;
+    const char *files;      /* what its library may be called, if not by its name */
+    const char *folder;     /* where some releases keep a tool, or below include/ its headers */
+    const char *optional;   /* components to link after it, if the toolkit has them */
+    const char *needs;      /* components to link after those, without which it is unusable */
+    const char *sonames;    /* libraries of the system, likewise */
+    const char *courtesies; /* targets that only FindCUDAToolkit's users expect it to bring */
+    const char *includes;   /* a component whose headers its own include */
+    const char *pc_name;    /* of NVIDIA's .pc file, if that is not the library's */
+};
+
+extern const struct component components[];
+extern const size_t component_count;
+
+#define EACH_COMPONENT(item)                                                                       \
+    for (const struct component *item = components; item < components + component_count; item++)
+
+const struct component *component_find(const char *name); /* in any letter case; NULL if unknown */
+const struct component *component_named(struct arena *arena, const char *name); /* or fails */
+bool component_is_library(const struct component *component);
+struct list component_stems(struct arena *arena, const struct component *component);
+
+/* architectures.c: an architecture is ten times its major plus its minor, as in 86 and 120. */
+
+/* What that release's nvcc accepts, in rising order: "90", "90a". Empty beyond the table. */
+struct list architectures_of_release(struct arena *arena, struct version release);
+/* "CUDA 11.8 or newer", for the releases that know it; NULL if the table does not. */
+const char *architecture_releases(struct arena *arena, int architecture);

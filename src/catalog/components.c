@@ -1,0 +1,148 @@
+/* Every component, and what it needs. Libraries are listed before those that need them. */
+#include "catalog/catalog.h"
+
+// clang-format off
+/* The package comes third, and is followed by any other fields, by name. */
+#define ROW(sort, called, include, ...) {.name = called, .kind = sort, .header = include, .package = __VA_ARGS__}
+#define HEADERS(...) ROW(KIND_HEADERS, __VA_ARGS__)
+#define DRIVER(...) ROW(KIND_DRIVER, __VA_ARGS__)
+#define SHARED(...) ROW(KIND_SHARED, __VA_ARGS__)
+#define STATIC(...) ROW(KIND_STATIC, __VA_ARGS__)
+#define TOOL(called, ...) ROW(KIND_TOOL, called, NULL, __VA_ARGS__)
+#define NPP(called) \
+    SHARED(called,           "npp.h", "libnpp", .needs = "nppc"), \
+    STATIC(called "_static", "npp.h", "libnpp", .needs = "nppc_static")
+#define CUPTI "cupti.h", "cuda-cupti", .traits = STANDALONE | OWN_INCLUDE
+#define STATIC_RUNTIME "culibos cudart_static"
+
+const struct component components[] = {
+    HEADERS("toolkit", "cuda.h",             "cuda-cudart", .traits = STANDALONE),
+    HEADERS("crt",     "crt/host_defines.h", "cuda-crt",    .traits = STANDALONE | OF_COMPILER | INTERNAL),
+    HEADERS("cccl",    "cuda/std/version",   "cuda-cccl",   .traits = STANDALONE, .folder = "cccl"),
+    HEADERS("nvtx3",   "nvtx3/nvToolsExt.h", "cuda-nvtx",   .traits = STANDALONE | USES_DLOPEN),
+
+    DRIVER("cuda_driver", "cuda.h", "cuda-driver", .traits = STANDALONE, .files = "cuda", .courtesies = "cudart_static_deps"),
+    DRIVER("nvml",        "nvml.h", "cuda-nvml",   .traits = STANDALONE, .files = "nvidia-ml"),
+    STATIC("nvml_static", "nvml.h", "cuda-nvml",   .traits = STANDALONE | PLAIN_C | EXACT_NAME, .files = "nvidia-ml nvml"),
+    DRIVER("OpenCL",      NULL,     "cuda-opencl", .traits = STANDALONE | THIRD_PARTY),
+
+    SHARED("cudart",        "cuda_runtime_api.h", "cuda-cudart", .traits = RUNTIME | SAME_MAJOR, .courtesies = "cudart_static_deps"),
+    STATIC("cudart_static", "cuda_runtime_api.h", "cuda-cudart", .traits = RUNTIME | PLAIN_C),
+    STATIC("cudadevrt",     "cuda_runtime_api.h", "cuda-cudart", .traits = PLAIN_C),
+    STATIC("culibos",       NULL,          "cuda-culibos",  .traits = STANDALONE | PLAIN_C),
+    STATIC("cufilt",        "nv_decode.h", "cuda-cuxxfilt", .traits = STANDALONE),
+    SHARED("cudla",         "cudla.h",     "libcudla"),
+
+    STATIC("nvptxcompiler_static", "nvPTXCompiler.h", "cuda-nvcc", .traits = STANDALONE),
+    SHARED("nvvm",             "nvvm.h",      "cuda-nvvm",    .traits = STANDALONE | OWN_INCLUDE),
+    SHARED("nvJitLink",        "nvJitLink.h", "libnvjitlink", .traits = STANDALONE | SAME_MAJOR, .pc_name = "nvjitlink"),
+    STATIC("nvJitLink_static", "nvJitLink.h", "libnvjitlink", .traits = STANDALONE, .needs = "nvptxcompiler_static"),
+    SHARED("nvfatbin",         "nvFatbin.h",  "libnvfatbin",  .traits = STANDALONE | SAME_MAJOR, .courtesies = "cudart_static_deps"),
+    STATIC("nvfatbin_static",  "nvFatbin.h",  "libnvfatbin",  .traits = STANDALONE),
+    SHARED("nvrtc_builtins",        NULL, "cuda-nvrtc", .traits = STANDALONE, .files = "nvrtc-builtins"),
+    STATIC("nvrtc_builtins_static", NULL, "cuda-nvrtc", .traits = STANDALONE, .files = "nvrtc-builtins_static"),
+    SHARED("nvrtc",        "nvrtc.h", "cuda-nvrtc", .traits = STANDALONE | SAME_MAJOR),
+    STATIC("nvrtc_static", "nvrtc.h", "cuda-nvrtc", .traits = STANDALONE, .needs = "nvrtc_builtins_static nvptxcompiler_static"),
+
+    SHARED("cublasLt",        "cublasLt.h",  "libcublas", .traits = SAME_MAJOR),
+    STATIC("cublasLt_static", "cublasLt.h",  "libcublas", .needs = STATIC_RUNTIME),
+    SHARED("cublas",          "cublas_v2.h", "libcublas", .traits = SAME_MAJOR, .needs = "cublasLt", .courtesies = "culibos"),
+    STATIC("cublas_static",   "cublas_v2.h", "libcublas", .needs = "cublasLt_static " STATIC_RUNTIME),
+    SHARED("nvblas",          "nvblas.h",    "libcublas", .traits = SAME_MAJOR, .needs = "cublas"),
+    SHARED("cufft",           "cufft.h",     "libcufft"),
+    STATIC("cufft_static",    "cufft.h",     "libcufft",  .needs = STATIC_RUNTIME),
+    STATIC("cufft_static_nocallback", "cufft.h", "libcufft", .needs = STATIC_RUNTIME),
+    SHARED("cufftw",          "cufftw.h",    "libcufft",  .needs = "cufft"),
+    STATIC("cufftw_static",   "cufftw.h",    "libcufft",  .needs = "cufft_static"),
+    SHARED("curand",          "curand.h",    "libcurand"),
+    STATIC("curand_static",   "curand.h",    "libcurand", .needs = STATIC_RUNTIME),
+    SHARED("cusparse",        "cusparse.h",  "libcusparse", .optional = "nvJitLink"),
+    STATIC("cusparse_static", "cusparse.h",  "libcusparse", .optional = "nvJitLink_static", .needs = STATIC_RUNTIME),
+    STATIC("cusolver_metis_static",  NULL,   "libcusolver", .files = "cusolver_metis_static metis_static"),
+    STATIC("cusolver_lapack_static", NULL,   "libcusolver", .files = "cusolver_lapack_static lapack_static", .needs = "cudart_static"),
+    SHARED("cusolver",        "cusolverDn.h", "libcusolver", .needs = "cublas cusparse cublasLt"),
+    STATIC("cusolver_static", "cusolverDn.h", "libcusolver", .optional = "cusolver_lapack_static cusolver_metis_static",
+           .needs = "cublas_static cusparse_static cublasLt_static culibos"),
+    SHARED("cusolverMg",      "cusolverMg.h", "libcusolver", .needs = "cublas"),
+    SHARED("nvgraph",         "nvgraph.h",   "libnvgraph", .needs = "curand cusolver"),
+    STATIC("nvgraph_static",  "nvgraph.h",   "libnvgraph", .needs = "curand_static cusolver_static"),
+    SHARED("nvjpeg",          "nvjpeg.h",    "libnvjpeg",  .traits = SAME_MAJOR),
+    STATIC("nvjpeg_static",   "nvjpeg.h",    "libnvjpeg",  .needs = STATIC_RUNTIME),
+    SHARED("nppc",            "npp.h",       "libnpp",     .traits = SAME_MAJOR),
+    STATIC("nppc_static",     "npp.h",       "libnpp",     .needs = STATIC_RUNTIME),
+    NPP("nppial"), NPP("nppicc"), NPP("nppicom"), NPP("nppidei"), NPP("nppif"), NPP("nppig"),
+    NPP("nppim"), NPP("nppist"), NPP("nppisu"), NPP("nppitc"), NPP("npps"),
+
+    SHARED("cuFile",             "cufile.h", "libcufile", .traits = STANDALONE, .files = "cufile", .courtesies = "culibos"),
+    STATIC("cuFile_static",      "cufile.h", "libcufile", .files = "cufile_static", .needs = STATIC_RUNTIME),
+    SHARED("cuFile_rdma",        "cufile.h", "libcufile", .traits = STANDALONE, .files = "cufile_rdma", .needs = "cuFile",
+           .courtesies = "culibos"),
+    STATIC("cuFile_rdma_static", "cufile.h", "libcufile", .files = "cufile_rdma_static", .needs = "cuFile_static culibos",
+           .sonames = "libmlx5.so.1 librdmacm.so.1 libibverbs.so.1"),
+
+    SHARED("cupti",              CUPTI),
+    STATIC("cupti_static",       CUPTI),
+    SHARED("nvperf_host",        CUPTI),
+    STATIC("nvperf_host_static", CUPTI),
+    SHARED("nvperf_target",      CUPTI),
+    SHARED("pcsamplingutil",     CUPTI, .needs = "cupti"),
+    SHARED("sanitizer", "sanitizer.h", "cuda-sanitizer", .traits = STANDALONE | OWN_INCLUDE | OWN_FOLDER,
+           .files = "sanitizer-public", .includes = "cupti"),
+    SHARED("nvtx3_interop", "nvtx3/nvToolsExt.h", "cuda-nvtx", .traits = STANDALONE, .files = "nvtx3interop"),
+    SHARED("nvToolsExt",    "nvToolsExt.h",       "cuda-nvtx", .traits = STANDALONE),
+
+    SHARED("cudnn",    "cudnn.h",    "cudnn",    .traits = ADDON | OWN_INCLUDE),
+    SHARED("nccl",     "nccl.h",     "nccl",     .traits = ADDON | OWN_INCLUDE),
+    SHARED("cutensor", "cutensor.h", "cutensor", .traits = ADDON | OWN_INCLUDE),
+
+    TOOL("nvcc",      "cuda-nvcc", .traits = OF_COMPILER),
+    TOOL("ptxas",     "cuda-nvcc", .traits = OF_COMPILER),
+    TOOL("nvlink",    "cuda-nvcc", .traits = OF_COMPILER),
+    TOOL("fatbinary", "cuda-nvcc", .traits = OF_COMPILER),
+    TOOL("bin2c",     "cuda-nvcc", .traits = OF_COMPILER),
+    TOOL("cicc",      "cuda-nvvm", .traits = OF_COMPILER | INTERNAL, .folder = "nvvm/bin"),
+    TOOL("cudafe++",  "cuda-nvcc", .traits = OF_COMPILER | INTERNAL),
+    TOOL("__nvcc_device_query", "cuda-nvcc", .traits = OF_COMPILER | INTERNAL),
+    TOOL("nvdisasm",  "cuda-nvdisasm", .traits = OF_COMPILER),
+    TOOL("cuobjdump", "cuda-cuobjdump"),
+    TOOL("nvprune",   "cuda-nvprune"),
+    TOOL("cu++filt",  "cuda-cuxxfilt"),
+    TOOL("cuda-gdb",  "cuda-gdb"),
+    TOOL("compute-sanitizer", "cuda-sanitizer"),
+};
+// clang-format on
+
+const size_t component_count = COUNT(components);
+
+const struct component *component_find(const char *name)
+{
+    EACH_COMPONENT (component)
+        if (str_equal_folded(component->name, name))
+            return component;
+    return NULL;
+}
+
+const struct component *component_named(struct arena *arena, const char *name)
+{
+    const struct component *found = component_find(name);
+    if (found)
+        return found;
+    struct list names = {0};
+    EACH_COMPONENT (component)
+        list_add(arena, &names, component->name);
+    arena_fail(
+        arena, CUDAPROBE_INVALID,
+        "there is no component \"%s\"%s\nComponents are named as CMake's CUDA:: targets are: "
+        "cudart, cublas, cuda_driver, nvcc.",
+        name, str_suggest(arena, name, names));
+}
+
+bool component_is_library(const struct component *component)
+{
+    return component->kind != KIND_TOOL && component->kind != KIND_HEADERS;
+}
+
+struct list component_stems(struct arena *arena, const struct component *component)
+{
+    return str_split(arena, str_or(component->files, component->name), " ");
+}

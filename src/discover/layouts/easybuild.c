@@ -1,0 +1,17 @@
+/* EasyBuild, which runs NVIDIA's installer into a prefix of its own. */
+#include "discover/discover.h"
+
+static bool recognise(const struct layout *layout, struct discovery *discovery,
+                      const struct piece *piece, candidate_list *candidates)
+{
+    if (!fs_folder(discovery->host, piece->prefix, "easybuild"))
+        return false;
+    candidate_add_whole(discovery, candidates, layout, piece->prefix);
+    return true;
+}
+
+const struct layout layout_easybuild = {
+    .name = "easybuild",
+    .precedence = 70,
+    .recognise = recognise,
+};

@@ -1,0 +1,215 @@
+/* Nix spreads a toolkit over store paths, and only the environment and their propagated inputs
+ * join them. The store itself is never listed. */
+#include "discover/discover.h"
+
+enum { HASH_LENGTH = 32, DEPTH_LIMIT = 16 };
+
+extern const struct layout layout_nix;
+
+static const char *store_of(const struct host *host)
+{
+    const char *store = env_get(host, "NIX_STORE");
+    return store && *store == '/' ? store : "/nix/store";
+}
+
+/* The store path that this path is in; NULL outside the store. */
+static const char *package_of(const struct host *host, const char *path)
+{
+    const char *name = str_after(str_after(path, store_of(host)), "/");
+    size_t length = name ? strcspn(name, "/") : 0;
+    if (length <= HASH_LENGTH + 1 || name[HASH_LENGTH] != '-')
+        return NULL;
+    return str_copy(host->arena, path, (size_t)(name - path) + length);
+}
+
+static bool holds(const struct host *host, const char *prefix)
+{
+    return str_equal(package_of(host, prefix), prefix) && !fs_file(host, prefix, ROOT_MARKER);
+}
+
+static const char *name_of(const char *package)
+{
+    return path_name(package) + HASH_LENGTH + 1;
+}
+
+static bool is_cuda(const struct host *host, const char *package)
+{
+    const char *name = name_of(package);
+    if (str_matches(name, STRINGS("cuda_*", "cuda[0-9]*", "cuda-merged*", "cudatoolkit*")))
+        return true;
+    EACH_COMPONENT (component) {
+        const char *bare = component->traits & ADDON ? str_or(str_after(name, "lib"), name) : name;
+        if (str_after(str_after(bare, component->package), "-"))
+            return true;
+    }
+    const char *mark = path_join(host->arena, package, "nix-support/include-in-cudatoolkit-root");
+    return fs_real(host, mark);
+}
+
+/* The CUDA release in a package's name. Libraries have versions of their own, which give none. */
+static struct version release_of(const char *package)
+{
+    struct version release;
+    const char *name = name_of(package);
+    const char *number = str_after(name, "cuda");
+    EACH_IN (start, STRINGS("cuda_cudart-", "cuda_nvcc-", "cuda_nvrtc-", "cuda_cccl-",
+                            "cuda_cupti-", "cuda-merged-", "cudatoolkit-"))
+        if (str_after(name, start))
+            number = str_after(name, start);
+    version_parse(number, &release);
+    return version_release(release);
+}
+
+struct closure {
+    struct list packages;
+    struct map seen;
+};
+
+static void add_package(struct host *host, struct closure *closure, const char *package, int depth);
+
+/* A merged toolkit or a profile holds only links, and omits outputs: use what it points to. */
+static bool follow_links(struct host *host, struct closure *closure, const char *package, int depth)
+{
+    struct arena *arena = host->arena;
+    bool merged = str_after(name_of(package), "cuda-merged");
+    EACH_IN (sample, STRINGS("bin", "bin/nvcc", "include/cuda.h"))
+        merged = merged || fs_link_target(host, path_join(arena, package, sample));
+    if (!merged)
+        return false;
+    /* Its folders are real ones, so packages that bring only folders need a look inside. */
+    EACH_IN (pattern,
+             STRINGS("bin", "bin/*", "include/*", "include/cuda/std/version", "include/crt/*",
+                     "include/nvtx3/*", "lib/libcu*", "lib/libn[pv]*", "lib/stubs/*"))
+        EACH (path, fs_glob(host, package, pattern))
+            add_package(host, closure, package_of(host, fs_link_target(host, path)), depth + 1);
+    return true;
+}
+
+static void add_package(struct host *host, struct closure *closure, const char *package, int depth)
+{
+    struct arena *arena = host->arena;
+    if (!package || depth > DEPTH_LIMIT || !map_add(arena, &closure->seen, package, package) ||
+        (depth > 0 && !is_cuda(host, package)))
+        return;
+    host_trace(host, "Nix package %s", package);
+    if (!follow_links(host, closure, package, depth))
+        list_add(arena, &closure->packages, package);
+    const char *inputs = fs_file(host, package, "nix-support/propagated-build-inputs");
+    EACH (input, str_split(arena, fs_text(host, inputs), SPACES))
+        add_package(host, closure, package_of(host, input), depth + 1);
+}
+
+static struct list active_inputs(struct discovery *discovery)
+{
+    struct host *host = discovery->host;
+    struct closure *closure = map_get(&discovery->memory, layout_nix.name);
+    if (closure)
+        return closure->packages;
+    closure = NEW(host->arena, struct closure);
+    EACH_IN (name,
+             STRINGS("CUDAToolkit_ROOT", "NIX_CFLAGS_COMPILE", "NIX_LDFLAGS", "buildInputs",
+                     "nativeBuildInputs", "propagatedBuildInputs", "NIXPKGS_CMAKE_PREFIX_PATH",
+                     "CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH", "PATH"))
+        EACH (word, str_split(host->arena, env_get(host, name), SPACES ":;"))
+            add_package(host, closure, package_of(host, strchr(word, '/')), 1);
+    map_add(host->arena, &discovery->memory, layout_nix.name, closure);
+    return closure->packages;
+}
+
+static struct version first_release(struct list packages)
+{
+    EACH (package, packages)
+        if (release_of(package).count)
+            return release_of(package);
+    return (struct version){0};
+}
+
+static void add_candidate(struct discovery *discovery, struct closure closure,
+                          struct version release, candidate_list *candidates)
+{
+    /* An input whose name gives no release is taken to be of the first that does. */
+    struct host *host = discovery->host;
+    struct list inputs = active_inputs(discovery);
+    struct version usual = first_release(inputs);
+    if (!release.count)
+        release = usual;
+    EACH (input, inputs) {
+        struct version own = release_of(input);
+        if (!own.count)
+            own = usual;
+        if ((!own.count || !version_compare(own, release, 2)) &&
+            map_add(host->arena, &closure.seen, input, input))
+            list_add(host->arena, &closure.packages, input);
+    }
+    if (!closure.packages.count)
+        return;
+
+    list_sort(&closure.packages); /* the shell lists them in no fixed order */
+    struct candidate *candidate =
+        candidate_add(discovery, candidates, &layout_nix, closure.packages.items[0]);
+    candidate->prefixes = candidate->names = closure.packages;
+    EACH (package, closure.packages) {
+        if (fs_file(host, package, "include/cuda.h"))
+            candidate->location = package;
+        if (!candidate->nvcc)
+            candidate->nvcc = fs_program(host, package, "bin/nvcc");
+    }
+}
+
+static void join(struct discovery *discovery, struct list pieces, candidate_list *candidates)
+{
+    struct arena *arena = discovery->host->arena;
+    struct closure closure = {0};
+    EACH (piece, pieces)
+        add_package(discovery->host, &closure, piece, 0);
+    if (pieces.count) {
+        add_candidate(discovery, closure, first_release(closure.packages), candidates);
+        return;
+    }
+    struct map releases = {0};
+    EACH (input, active_inputs(discovery)) {
+        const char *release = version_text(arena, release_of(input));
+        if (release && map_add(arena, &releases, release, release))
+            add_candidate(discovery, closure, release_of(input), candidates);
+    }
+}
+
+static void add_active(struct host *host, source_list *sources)
+{
+    if (env_get(host, "IN_NIX_SHELL") || env_get(host, "NIX_BUILD_TOP") ||
+        env_get(host, "NIX_CFLAGS_COMPILE"))
+        PUSH(host->arena, *sources,
+             {RANK_ENVIRONMENT,
+              {ORIGIN_PLACE, "the Nix inputs"},
+              .kind = SOURCE_LAYOUT,
+              .layout = &layout_nix});
+}
+
+/* nvcc's profile names the folder of the compiler that it was packaged with. */
+static struct list host_compilers(struct host *host, const char *bin, const struct cpu *cpu)
+{
+    (void)cpu;
+    const char *profile = fs_text(host, fs_file(host, bin, "nvcc.profile"));
+    struct list compilers = {0};
+    EACH (folder, profile_program_folders(host->arena, profile))
+        list_add(host->arena, &compilers, fs_program(host, folder, "c++"));
+    return compilers;
+}
+
+static const struct package_rule packages[] = {
+    {"cuda-crt 1[12]", "cudaPackages.cuda_nvcc"},  {"cuda-nvvm *", "cudaPackages.cuda_nvcc"},
+    {"cuda-driver *", "cudaPackages.cuda_cudart"}, {"cuda-nvml *", "cudaPackages.cuda_nvml_dev"},
+    {"*", "cudaPackages.@UNDERSCORED@"},           {0},
+};
+
+const struct layout layout_nix = {
+    .name = "nix",
+    .precedence = 10,
+    .holds = holds,
+    .join = join,
+    .add_active = add_active,
+    .own_libc = true,
+    .private_driver = true,
+    .host_compilers = host_compilers,
+    .packages = packages,
+};

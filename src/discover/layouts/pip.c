@@ -1,0 +1,160 @@
+/* pip's wheels, in any kind of Python environment. */
+#include "discover/discover.h"
+
+#define WHEELS "lib/python3*/site-packages/nvidia"
+
+extern const struct layout layout_pip;
+
+static struct candidate *add_candidate(struct discovery *discovery, candidate_list *candidates,
+                                       const char *nvidia, const char *prefix)
+{
+    struct host *host = discovery->host;
+    struct candidate *candidate = candidate_add(discovery, candidates, &layout_pip, prefix);
+    const char *site = path_parent(host->arena, nvidia);
+    EACH_COMPONENT (component)
+        if (component->traits & ADDON)
+            EACH_IN (folder, STRINGS(nvidia, site))
+                list_add(host->arena, &candidate->addon_prefixes,
+                         fs_folder(host, folder, component->package));
+    return candidate;
+}
+
+/* From CUDA 13 on, wheels share nvidia/cuNN. nvidia/cu12 holds only add-ons. */
+static bool is_joint_folder(const char *name)
+{
+    return str_matches(name, STRINGS("cu[0-9][0-9]")) && strcmp(name, "cu12") > 0;
+}
+
+/* Before that, each has a folder of its own. */
+static bool is_part_folder(const char *name)
+{
+    EACH_COMPONENT (component)
+        if (str_equal(str_after(component->package, "lib"), name))
+            return true;
+    return str_matches(name, STRINGS("cuda_*", "nvml_dev", "nvtx"));
+}
+
+/* `only` is the folder under nvidia/ that a hint named, if it named one. */
+static void add_wheels(struct discovery *discovery, const char *nvidia, const char *only,
+                       candidate_list *candidates)
+{
+    struct host *host = discovery->host;
+    struct list names = fs_list(host, nvidia), parts = {0};
+    for (size_t i = names.count; i--;) {
+        const char *name = names.items[i], *folder = fs_folder(host, nvidia, name);
+        if (folder && is_joint_folder(name) && (!only || str_equal(only, name)))
+            add_candidate(discovery, candidates, nvidia, folder);
+        else if (is_part_folder(name))
+            list_add(host->arena, &parts, folder);
+    }
+    if (!parts.count || (only && is_joint_folder(only)))
+        return;
+    list_sort(&parts);
+    const char *first = str_or(fs_folder(host, nvidia, "cuda_runtime"), parts.items[0]);
+    struct candidate *candidate = add_candidate(discovery, candidates, nvidia, first);
+    candidate->location = nvidia;
+    EACH (part, parts)
+        list_add_new(host->arena, &candidate->prefixes, part);
+}
+
+void pip_add_environment(struct discovery *discovery, const char *prefix,
+                         candidate_list *candidates)
+{
+    EACH (nvidia, fs_glob(discovery->host, prefix, WHEELS))
+        add_wheels(discovery, fs_real(discovery->host, nvidia), NULL, candidates);
+}
+
+static bool recognise(const struct layout *layout, struct discovery *discovery,
+                      const struct piece *piece, candidate_list *candidates)
+{
+    (void)layout;
+    struct host *host = discovery->host;
+    const char *prefix = piece->prefix, *above = path_parent(host->arena, prefix);
+    if (fs_file(host, prefix, "pyvenv.cfg")) {
+        pip_add_environment(discovery, prefix, candidates);
+        return true;
+    }
+    if (str_equal(path_name(above), "nvidia") && !fs_folder(host, prefix, "targets"))
+        add_wheels(discovery, above, path_name(prefix), candidates);
+    else if (str_equal(path_name(prefix), "nvidia"))
+        add_wheels(discovery, prefix, NULL, candidates);
+    else if (!fs_file(host, prefix, "include/cuda.h"))
+        add_wheels(discovery, fs_folder(host, prefix, "nvidia"), NULL, candidates);
+    return candidates->count;
+}
+
+static struct list user_places(struct host *host)
+{
+    const char *base = env_get(host, "PYTHONUSERBASE");
+    if (!base)
+        base = fs_folder(host, env_get(host, "HOME"), ".local");
+    if (!base || !host->platform->is_absolute(base) || env_get(host, "PYTHONNOUSERSITE"))
+        return (struct list){0};
+    return fs_glob(host, base, WHEELS);
+}
+
+static void add_active(struct host *host, source_list *sources)
+{
+    sources_add_variables(host, sources, RANK_ENVIRONMENT, STRINGS("VIRTUAL_ENV"));
+    EACH (site, env_folders(host, "PYTHONPATH"))
+        if (fs_folder(host, site, "nvidia"))
+            sources_add_hint(host, sources, RANK_ENVIRONMENT,
+                             (struct origin){ORIGIN_VARIABLE, "PYTHONPATH"}, site);
+}
+
+/* Wheels are upgraded one by one, and only the names of their records say what is there. */
+static struct list drifting_packages(const struct host *host, const struct candidate *candidate)
+{
+    struct arena *arena = host->arena;
+    const char *site = path_parent(arena, path_parent(arena, candidate->prefixes.items[0]));
+    struct list names = {0};
+    EACH (name, fs_list(host, site))
+        if (str_matches(name, STRINGS("nvidia_nvvm-*.dist-info", "nvidia_cuda_crt-*.dist-info")))
+            list_add(arena, &names, str_copy(arena, name, strlen(name) - strlen(".dist-info")));
+    return names;
+}
+
+static int addon_major(const struct host *host, const char *name, const char *library)
+{
+    struct arena *arena = host->arena;
+    const char *site = library;
+    while (*path_name(site) && !str_ends(site, "-packages"))
+        site = path_parent(arena, site);
+    if (!*path_name(site))
+        return 0;
+    return package_major(host, site, str_format(arena, "*%s_cu[0-9]*.dist-info", name),
+                         str_format(arena, "%s_cu", name));
+}
+
+/* From CUDA 13 on, the names of the toolkit's own wheels no longer end with the major. */
+static const struct package_rule packages[] = {
+    {"cuda-driver *", NULL}, /* no wheel has the stub */
+    {"cuda-crt 1[12]", "nvidia-cuda-nvcc-cu@MAJOR@"},
+    {"cuda-nvvm 1[12]", "nvidia-cuda-nvcc-cu@MAJOR@"},
+    {"cuda-nvcc 1[12]", NULL}, /* that wheel has ptxas alone */
+    {"cuda-nvvm *", "nvidia-nvvm"},
+    {"cuda-cudart 1[0-2]", "nvidia-cuda-runtime-cu@MAJOR@"},
+    {"cuda-cudart *", "nvidia-cuda-runtime"},
+    {"cuda-nvtx 1[0-2]", "nvidia-nvtx-cu@MAJOR@"},
+    {"cuda-nvtx *", "nvidia-nvtx"},
+    {"cuda-nvml 1[0-2]", "nvidia-nvml-dev-cu@MAJOR@"},
+    {"cuda-nvml *", "nvidia-nvml-dev"},
+    {"cutensor *", "cutensor-cu@MAJOR@"},
+    {"cudnn *", "nvidia-cudnn-cu@MAJOR@"},
+    {"nccl *", "nvidia-nccl-cu@MAJOR@"},
+    {"* 1[0-2]", "nvidia-@SHORT@-cu@MAJOR@"},
+    {"*", "nvidia-@SHORT@"},
+    {0},
+};
+
+const struct layout layout_pip = {
+    .name = "pip",
+    .precedence = 30,
+    .recognise = recognise,
+    .standard_places = STRINGS("usr/local/lib/python3*/*-packages/nvidia"),
+    .user_places = user_places,
+    .add_active = add_active,
+    .drifting_packages = drifting_packages,
+    .addon_major = addon_major,
+    .packages = packages,
+};

@@ -1,0 +1,49 @@
+#include "doctor/doctor.h"
+
+static void examine_toolkit(struct search *search, struct report *report, finding_list *findings)
+{
+    struct devices devices = {0};
+    if (!search->scope.target.foreign)
+        devices = devices_query(&search->host);
+    report->toolkit = search->chosen->toolkit;
+    doctor_check_build(search, findings);
+    doctor_check_loader(search, findings);
+    report->driver = doctor_check_driver(report->toolkit, &devices, findings);
+    doctor_check_gpus(search, &devices, findings);
+    if (search->request.compile)
+        report->trial = doctor_try_kernel(search, &devices, findings);
+}
+
+static void examine_failure(const struct search *search, finding_list *findings)
+{
+    struct arena *arena = search->host.arena;
+    struct failure failure = search->failure;
+    failure.advice = NULL;
+    finding_add(arena, findings, "no-toolkit", SEVERITY_ERROR, search->failure.advice, "%s",
+                failure_text(arena, failure));
+    for (size_t i = 0; i < search->contenders.count; i++) {
+        const struct toolkit *toolkit = search->contenders.items[i]->toolkit;
+        if (toolkit->problem)
+            finding_extend(arena, findings, toolkit->findings);
+    }
+}
+
+struct report doctor_examine(struct search *search)
+{
+    struct arena *arena = search->host.arena;
+    struct report report = {0};
+    finding_list own = {0};
+    if (search->chosen)
+        examine_toolkit(search, &report, &own);
+    else
+        examine_failure(search, &own);
+    doctor_check_generated(search, &own);
+
+    finding_list all = search_findings(search);
+    finding_extend(arena, &all, own);
+    for (enum severity severity = SEVERITY_ERROR; severity <= SEVERITY_NOTE; severity++)
+        for (size_t i = 0; i < all.count; i++)
+            if (all.items[i].severity == severity)
+                PUSH(arena, report.findings, all.items[i]);
+    return report;
+}

@@ -1,0 +1,66 @@
+/* A component's compiler and linker arguments, for .pc files and for `get`. */
+#include "emit/emit.h"
+
+static void add(struct arena *arena, flag_list *flags, struct flag flag)
+{
+    for (size_t i = 0; i < flags->count; i++)
+        if (str_equal(flags->items[i].option, flag.option) &&
+            str_equal(flags->items[i].value, flag.value))
+            return;
+    PUSH(arena, *flags, flag);
+}
+
+static void add_folders(struct arena *arena, flag_list *flags, const char *option,
+                        struct list folders)
+{
+    EACH (folder, folders)
+        add(arena, flags, (struct flag){option, folder, true});
+}
+
+flag_list flags_to_compile(struct arena *arena, const struct plan *plan, const struct link *link)
+{
+    const char *option = plan->platform->compilers.include_flag;
+    flag_list flags = {0};
+    add_folders(arena, &flags, option, plan->flag_dirs);
+    for (size_t i = 0; i < link->order.count; i++)
+        add_folders(arena, &flags, option, link->order.items[i]->include_dirs);
+    return flags;
+}
+
+flag_list flags_to_link(struct arena *arena, const struct plan *plan, const struct link *link)
+{
+    struct list folders = {0}, stub_folders = {0}, run_dirs = {0}, libraries = {0}, system = {0};
+    for (size_t i = 0; i < link->order.count; i++) {
+        const struct link *each = link->order.items[i];
+        EACH (folder, each->run_dirs)
+            list_add(arena, &run_dirs, quote_run_path(arena, folder));
+        list_add(arena, &libraries, each->link_name);
+        list_extend(arena, &system, each->system_libraries);
+        if (each->stub) {
+            /* The folder of stubs has one for most libraries, so the real ones go first. */
+            list_add(arena, &folders, plan->library_dir);
+            list_add(arena, &stub_folders, path_parent(arena, each->file));
+        } else if (each->file) {
+            list_add(arena, &folders, path_parent(arena, each->file));
+        }
+    }
+
+    const struct compiler_family *family = &plan->platform->compilers;
+    flag_list flags = {0};
+    add_folders(arena, &flags, family->folder_flag, folders);
+    add_folders(arena, &flags, family->folder_flag, stub_folders);
+    add_folders(arena, &flags, family->run_path_flag, run_dirs);
+    list_extend(arena, &libraries, system);
+    EACH (name, libraries)
+        add(arena, &flags, (struct flag){family->library_flag, name, false});
+    return flags;
+}
+
+struct list flags_words(struct arena *arena, flag_list flags)
+{
+    struct list words = {0};
+    for (size_t i = 0; i < flags.count; i++)
+        list_add(arena, &words,
+                 str_format(arena, "%s%s", flags.items[i].option, flags.items[i].value));
+    return words;
+}

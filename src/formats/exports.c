@@ -1,0 +1,61 @@
+#include "formats/formats.h"
+
+/* Takes our entries out of a list, and keeps the rest as they are, even empty ones. */
+static const char *without_entries(struct arena *arena, const char *value, const char *separator,
+                                   const char *root, struct list ours)
+{
+    struct list kept = {0};
+    for (bool more = true; more;) {
+        size_t length = strcspn(value, separator);
+        const char *entry = str_copy(arena, value, length);
+        if (!path_within(entry, root) && !list_has(ours, entry))
+            list_add(arena, &kept, entry);
+        more = value[length];
+        value += length + 1;
+    }
+    return kept.count ? list_join(arena, kept, separator) : NULL;
+}
+
+static const char *without_run_flags(struct arena *arena, const char *flags, struct list folders)
+{
+    EACH (folder, folders) {
+        const char *flag = exports_run_flag(arena, folder);
+        if (str_equal(flags, flag))
+            return NULL;
+        flags = str_replace(arena, flags, str_format(arena, "%s ", flag), "");
+    }
+    return flags;
+}
+
+struct list exports_removed(struct arena *arena, struct list environment, const char *separator)
+{
+    const char *root = environment_get(environment, EXPORTED_ROOT);
+    if (!root)
+        return environment;
+    const char *run_path = environment_get(environment, EXPORTED_RUN_PATH);
+    struct list run_dirs = str_split(arena, run_path, separator), before = {0};
+    EACH (variable, environment) {
+        const char *name = str_copy(arena, variable, strcspn(variable, "="));
+        const char *value = str_after(variable + strlen(name), "=");
+        if (!value || str_among(name, STRINGS(EXPORTED_RUN_PATH, "CUDA_PROBE_VERSION")))
+            continue;
+        if (str_equal(name, "LD_RUN_PATH"))
+            value = without_entries(arena, value, separator, root, run_dirs);
+        else if (str_equal(name, "LDFLAGS"))
+            value = without_run_flags(arena, value, run_dirs);
+        else if (str_matches(name,
+                             STRINGS("CUDA*", "PATH", "PKG_CONFIG_PATH", "CMAKE_PREFIX_PATH")))
+            value = without_entries(arena, value, separator, root, (struct list){0});
+        if (value)
+            list_add(arena, &before, str_format(arena, "%s=%s", name, value));
+    }
+    return before;
+}
+
+const char *exports_run_flag(struct arena *arena, const char *folder)
+{
+    /* Meson hands LDFLAGS to nvcc, which takes no -Wl. All split them as a shell does. */
+    if (strchr(folder, ' '))
+        return str_format(arena, "-Xlinker \"-rpath=%s\"", folder);
+    return str_format(arena, "-Xlinker -rpath=%s", folder);
+}

@@ -1,0 +1,148 @@
+/* Finds a component's library among folders, and checks that the file will do. */
+#include "inspect/inspect.h"
+
+struct lookup {
+    const struct toolkit *toolkit;
+    const struct component *component; /* NULL for a library of the system */
+    const char *fault;       /* of the first file that had the right name and would not do */
+    const char *file, *real; /* the result, and where its links lead */
+};
+
+/* The CUDA major that the library was built for; 0 if it does not say. */
+static int built_for(const struct lookup *lookup, const char *real)
+{
+    struct host *host = lookup->toolkit->host;
+    unsigned traits = lookup->component ? lookup->component->traits : 0;
+    if (traits & ADDON)
+        return addon_major(host, lookup->component, real);
+
+    /* Only the runtime's number is sure to follow majors that are still to come. */
+    int major = lookup->toolkit->headers.part[0];
+    if ((traits & SAME_MAJOR) && ((traits & RUNTIME) || (major >= 11 && major <= 13)))
+        return leading_number(library_version_text(host->platform, real));
+    return 0;
+}
+
+static const char *find_fault(const struct lookup *lookup, const char *path, const char *real)
+{
+    const struct toolkit *toolkit = lookup->toolkit;
+    const struct cpu *cpu = toolkit->scope->target.cpu;
+    struct arena *arena = toolkit->host->arena;
+    int machine = binary_machine(toolkit->host, real);
+    if (machine == BINARY_DAMAGED)
+        return str_format(arena, "%s is damaged or unreadable", path);
+    if (machine != BINARY_OTHER && machine != cpu->machine)
+        return str_format(arena, "%s is not for %s", path, cpu->name);
+    int major = built_for(lookup, real);
+    if (major && major != toolkit->headers.part[0])
+        return str_format(arena, "%s is for CUDA %d", real, major);
+    return NULL;
+}
+
+static bool try_file(struct lookup *lookup, const char *folder, const char *name)
+{
+    struct host *host = lookup->toolkit->host;
+    const char *path = fs_file(host, folder, name), *real = path;
+    if (path && fs_link_target(host, path))
+        real = fs_real(host, path);
+    if (!real)
+        return false;
+    const char *fault = find_fault(lookup, path, real);
+    if (fault) {
+        lookup->fault = str_or(lookup->fault, fault);
+        return false;
+    }
+
+    /* Where a link leads to another folder with the same name in it, that is the library's own. */
+    const char *home = path_parent(host->arena, real);
+    if (!str_equal(home, folder) && !str_ends(home, host->platform->driver.switched_folder))
+        path = str_or(fs_file(host, home, name), path);
+    lookup->file = path;
+    lookup->real = real;
+    return true;
+}
+
+static bool try_folder(struct lookup *lookup, struct folder *folder, const char *name)
+{
+    if (try_file(lookup, folder->path, name))
+        return true;
+    if (folder->shared || lookup->component->kind == KIND_STATIC)
+        return false;
+
+    /* Wheels carry only the soname, which sorts before any longer name. */
+    struct host *host = lookup->toolkit->host;
+    if (!folder->listed)
+        folder->names = fs_list(host, folder->path);
+    folder->listed = true;
+    const char *start = str_format(host->arena, "%s.", name);
+    for (size_t i = list_seek(folder->names, start);
+         i < folder->names.count && str_after(folder->names.items[i], start); i++)
+        if (try_file(lookup, folder->path, folder->names.items[i]))
+            return true;
+    return false;
+}
+
+static bool try_folders(struct lookup *lookup, folder_list folders, struct list names)
+{
+    EACH (name, names)
+        for (size_t i = 0; i < folders.count; i++)
+            if (try_folder(lookup, &folders.items[i], name))
+                return true;
+    return false;
+}
+
+static bool try_system(struct lookup *lookup, const char *const *names)
+{
+    const struct scope *scope = lookup->toolkit->scope;
+    if (scope->hermetic)
+        return false;
+    EACH (folder, driver_system_folders(scope->host, scope->target.cpu)) {
+        if (scope->sysroot)
+            folder = path_join(scope->host->arena, scope->sysroot, folder);
+        EACH_IN (name, names)
+            if (try_file(lookup, folder, name))
+                return true;
+    }
+    return false;
+}
+
+bool system_has_library(const struct toolkit *toolkit, const char *soname)
+{
+    return try_system(&(struct lookup){.toolkit = toolkit}, STRINGS(soname));
+}
+
+void library_locate(const struct toolkit *toolkit, const struct component *component,
+                    struct folders folders, struct part *part)
+{
+    struct host *host = toolkit->host;
+    struct arena *arena = host->arena;
+    bool archive = component->kind == KIND_STATIC;
+    struct list names = {0};
+    EACH (stem, component_stems(arena, component))
+        list_add(arena, &names, library_file_name(arena, host->platform, stem, archive));
+    const char *first = names.items[0];
+
+    struct lookup lookup = {.toolkit = toolkit, .component = component};
+    if (component->kind == KIND_DRIVER) {
+        /* Wheels and some distributions have no stub, and the installed driver serves as well. */
+        const char *soname = str_format(arena, "%s%s", first, host->platform->driver.soname_suffix);
+        part->stub = try_folders(&lookup, folders.stubs, names);
+        if (!part->stub && !try_folders(&lookup, folders.libraries, names))
+            try_system(&lookup, STRINGS(first, soname));
+    } else if (!try_folders(&lookup, folders.libraries, names)) {
+        /* NVML's archive lies among the stubs, and so do the larger libraries for cross builds. */
+        if (archive || toolkit->scope->target.foreign)
+            part->stub = try_folders(&lookup, folders.stubs, names);
+    }
+
+    if (!lookup.file) {
+        part->missing = lookup.fault;
+        if (!part->missing)
+            part->missing = toolkit_lacks(toolkit, first, component->package, archive);
+        return;
+    }
+    part->file = lookup.file;
+    part->stub |= folder_holds_stubs(host, path_parent(arena, lookup.real));
+    if (!part->stub && !archive)
+        part->loaded_file = lookup.real;
+}

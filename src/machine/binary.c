@@ -1,0 +1,31 @@
+#include "machine/machine.h"
+
+static size_t read_file(const struct bytes *bytes, uint64_t offset, void *out, size_t size)
+{
+    return fs_read_open(*(const int *)bytes->source, offset, out, size);
+}
+
+static void close_file(void *file)
+{
+    fs_close(*(int *)file);
+}
+
+int binary_machine(const struct host *host, const char *path)
+{
+    int file = fs_open(host, path);
+    int machine =
+        host->platform->binaries.machine(&(struct bytes){.read = read_file, .source = &file});
+    fs_close(file);
+    return machine;
+}
+
+struct binary_facts binary_read(const struct host *host, const char *path)
+{
+    int file = fs_open(host, path);
+    struct guard guard;
+    arena_hold(host->arena, &guard, close_file, &file);
+    struct binary_facts facts = host->platform->binaries.read(
+        host->arena, &(struct bytes){.read = read_file, .source = &file});
+    arena_release(host->arena);
+    return facts;
+}

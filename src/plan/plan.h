@@ -1,0 +1,76 @@
+/* All that an emitter needs to know about one toolkit, so that CMake, pkg-config and JSON cannot
+ * disagree. It is a plain value, and does not lead back to the toolkit or the machine. */
+#pragma once
+
+#include "platform/platform.h"
+
+enum link_kind { LINK_HEADERS, LINK_SHARED, LINK_ARCHIVE, LINK_TOOL };
+
+/* How to use one component. If it is missing, only the first four fields are set. */
+struct link {
+    const char *name;
+    enum link_kind kind;
+    bool is_public;      /* it has a CMake target, and a .pc file unless it is a tool */
+    const char *missing; /* why it cannot be used */
+
+    const char *file;        /* the library to link, or the program; NULL for headers alone */
+    const char *loaded_file; /* NULL for a stub, an archive or a program */
+    bool stub;               /* `file` only stands in for a library; its folder is searched last */
+    bool link_only;          /* the system supplies it at run time, so nothing may lead to `file` */
+    const char *link_name;   /* what follows the linker's -l */
+    const char *pc_name;     /* of NVIDIA's own .pc file for it; NULL if there is none */
+
+    const char *header_dir;       /* where its own header is */
+    struct list include_dirs;     /* to tell the compiler, beyond the plan's `flag_dirs` */
+    struct list needs;            /* components that it uses itself */
+    struct list courtesies;       /* further targets that FindCUDAToolkit's users expect */
+    struct list system_libraries; /* as they follow -l */
+    struct list run_dirs;
+    VECTOR(const struct link *) order; /* itself, then all that it needs, in the linker's order */
+};
+
+/* What goes into a classic root, apart from the files that are written for it. */
+struct root_plan {
+    const char *target;  /* the folder with its include and lib: "targets/x86_64-linux" */
+    entry_list links;    /* paths are below the root's top; of two for one path, the first counts */
+    bool system_headers; /* its headers have to count as the system's, or they clash with glibc */
+    bool nested_cccl;    /* CCCL is in include/cccl */
+    struct list stamps;  /* change when the toolkit's main files do */
+};
+
+struct plan {
+    const struct platform *platform;
+    const char *layout, *location;
+    const char *description; /* tells it from other toolkits, in a few words */
+    struct list pieces;      /* hints that find it again */
+    struct version version, release, headers, runtime;
+    const char *header;       /* the one that gives the version */
+    const char *runtime_file; /* its full name changes with its version */
+
+    /* Each of these is NULL if there is none. */
+    const char *nvcc, *nvcc_binary, *libdevice, *host_compiler;
+    const char *compiler_hint; /* finds a compiler from elsewhere again */
+    struct version compiler_version;
+    bool host_compiler_in_flags;    /* nvcc's own variables name it */
+    bool host_compiler_in_variable; /* CUDAHOSTCXX does */
+    /* Empty unless they were asked for, since that takes running nvcc. */
+    struct list architectures, all_architectures, major_architectures;
+
+    const char *include_dir, *library_dir;           /* the runtime's */
+    const char *bin_dir, *library_root, *target_dir; /* as FindCUDAToolkit means them */
+    bool target_dir_has_headers;                     /* so it does not move into a root */
+    struct list include_dirs;
+    struct list flag_dirs;     /* those of them that the compiler has to be told */
+    struct list run_dirs;      /* for a program that may link any of the libraries */
+    VECTOR(struct link) links; /* one for each component, missing or not */
+
+    const struct root_plan *root; /* NULL unless a classic root is to be made */
+    const char *root_path;        /* where that stands, once it is known */
+};
+
+#define EACH_LINK(item, plan)                                                                      \
+    for (const struct link *item = (plan)->links.items; item->name; item++)
+
+const struct link *plan_link(const struct plan *plan, const char *name); /* NULL if unknown */
+/* The same plan, with nvcc called through the classic root in that folder. */
+struct plan plan_in_root(struct arena *arena, const struct plan *plan, const char *folder);

@@ -1,0 +1,99 @@
+/* Where each of a toolkit's files goes in a classic root. */
+#include "plan/make.h"
+
+struct tree {
+    struct arena *arena;
+    const struct platform *platform;
+    entry_list links;
+};
+
+static void add_as(struct tree *tree, const char *folder, const char *name, const char *target)
+{
+    const char *path = *folder ? path_join(tree->arena, folder, name) : name;
+    PUSH(tree->arena, tree->links, {path, target, ENTRY_LINK});
+}
+
+static void add(struct tree *tree, const char *folder, const char *target)
+{
+    if (target)
+        add_as(tree, folder, path_name(target), target);
+}
+
+/* Wheels have no file under the name that a linker looks for. */
+static void add_for_linking(struct tree *tree, const char *folder, const char *library)
+{
+    add_as(tree, folder, library_plain_name(tree->arena, tree->platform, library), library);
+}
+
+static void add_library(struct tree *tree, const char *folder, const char *library)
+{
+    add(tree, folder, library);
+    add_for_linking(tree, folder, library);
+}
+
+static void add_components(struct tree *tree, const struct plan *plan, const char *lib)
+{
+    EACH_COMPONENT (component) {
+        const struct link *link = &plan->links.items[component - components];
+        if (!link->file || str_equal(link->name, "nvcc")) /* that gets a script */
+            continue;
+        if (link->kind == LINK_TOOL)
+            add(tree, str_or(component->folder, "bin"), link->file);
+        else if (link->stub || link->link_only) /* not by its soname: nothing may ever load it */
+            add_for_linking(tree, path_join(tree->arena, lib, "stubs"), link->file);
+        else if (component->traits & OWN_FOLDER)
+            add(tree, "", path_parent(tree->arena, link->file));
+        else
+            add_library(tree, lib, link->file);
+    }
+}
+
+/* Scripts look for these where NVIDIA puts them. */
+static void add_extras(struct tree *tree, const struct plan *plan)
+{
+    const struct link *nvvm = plan_link(plan, "nvvm");
+    if (nvvm->file) {
+        add_library(tree, "nvvm/lib64", nvvm->file);
+        add(tree, "nvvm/include", path_join(tree->arena, nvvm->header_dir, "nvvm.h"));
+    }
+    add(tree, "nvvm/libdevice", plan->libdevice);
+    if (plan_link(plan, "cupti")->file) {
+        add_as(tree, "extras/CUPTI", "include", "../../include");
+        add_as(tree, "extras/CUPTI", "lib64", "../../lib64");
+    }
+}
+
+static const char *target_name(const struct plan *plan, const struct toolkit *toolkit)
+{
+    const char *const *names = toolkit->scope->target.cpu->folders;
+    const char *own = path_name(path_parent(toolkit->host->arena, plan->include_dir));
+    return str_among(own, names) ? own : str_or(names[0], "linux");
+}
+
+const struct root_plan *plan_root(const struct plan *plan, struct toolkit *toolkit)
+{
+    struct arena *arena = toolkit->host->arena;
+    struct root_plan *root = NEW(arena, struct root_plan);
+    root->target = path_join(arena, "targets", target_name(plan, toolkit));
+    root->system_headers = toolkit_glibc_clash(toolkit) != CLASH_NONE;
+    const char *cccl = plan_link(plan, "cccl")->header_dir;
+    root->nested_cccl = cccl && str_equal(path_name(cccl), "cccl");
+    const char *const stamped[] = {plan->header, plan->nvcc_binary, plan->runtime_file};
+    for (size_t i = 0; i < COUNT(stamped); i++)
+        list_add(arena, &root->stamps, fs_stamp(toolkit->host, stamped[i]));
+
+    struct tree tree = {.arena = arena, .platform = plan->platform};
+    const char *include = path_join(arena, root->target, "include");
+    const char *lib = path_join(arena, root->target, "lib");
+    struct contents contents = toolkit_contents(toolkit);
+    add_components(&tree, plan, lib);
+    add_extras(&tree, plan);
+    EACH (path, contents.headers)
+        add(&tree, include, path);
+    EACH (path, contents.libraries)
+        add(&tree, lib, path);
+    EACH (path, contents.libraries)
+        add_for_linking(&tree, lib, path);
+    root->links = tree.links;
+    return root;
+}

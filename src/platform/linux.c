@@ -1,0 +1,74 @@
+#include "platform/platform.h"
+
+static bool is_absolute(const char *path)
+{
+    return *path == '/';
+}
+
+static bool is_default_library_folder(const char *folder)
+{
+    if (str_after(folder, "/usr"))
+        folder += strlen("/usr");
+    const char *triple = str_after(folder, "/lib/");
+    if (triple)
+        return !strchr(triple, '/') && strstr(triple, "-linux-");
+    return str_among(folder, STRINGS("/lib", "/lib64"));
+}
+
+static const struct cpu cpus[] = {
+    {"x86_64", "x86_64 amd64 x64", ELF_X86_64, "x86_64-linux-gnu", STRINGS("x86_64-linux")},
+    {"aarch64", "aarch64 arm64", ELF_AARCH64, "aarch64-linux-gnu",
+     STRINGS("aarch64-linux", "sbsa-linux")},
+    {"aarch64", "sbsa", ELF_AARCH64, "aarch64-linux-gnu", STRINGS("sbsa-linux", "aarch64-linux")},
+    {"ppc64le", "ppc64le ppc64el powerpc64le", ELF_PPC64, "ppc64le-linux-gnu",
+     STRINGS("ppc64le-linux")},
+    {"unknown", NULL, BINARY_OTHER, "unknown-linux-gnu", STRINGS(NULL)},
+};
+
+const struct platform platform_linux = {
+    .folder_separators = "/",
+    .list_separator = ":",
+    .hint_separators = ":;",
+    .is_absolute = is_absolute,
+    .program_suffix = "",
+
+    .system_prefix = "/usr",
+    .reference_program = "/bin/sh",
+    .pin_file = "/etc/cuda-probe.conf",
+    .cpus = cpus,
+
+    .libraries.prefix = "lib",
+    .libraries.shared_suffix = ".so",
+    .libraries.archive_suffix = ".a",
+    .libraries.version_mark = ".so.",
+    .libraries.folders = STRINGS("lib/@TRIPLE@", "lib64", "lib"),
+
+    .binaries.machine = elf_machine,
+    .binaries.read = elf_read,
+
+    .system.for_c = STRINGS("pthread", "dl", "rt"),
+    .system.for_cxx = STRINGS("stdc++", "m"),
+    .system.for_dlopen = STRINGS("dl"),
+
+    .loader.variable = "LD_LIBRARY_PATH",
+    .loader.configuration = "/etc/ld.so.conf",
+    .loader.folders = STRINGS("/usr/lib/@TRIPLE@", "/usr/lib64", "/usr/lib"),
+    .loader.is_default = is_default_library_folder,
+
+    .driver.cuda = "libcuda.so.1",
+    .driver.nvml = "libnvidia-ml.so.1",
+    .driver.soname_suffix = ".1",
+    .driver.private_folder = "/run/opengl-driver/lib", /* NixOS */
+    .driver.folders = STRINGS("/usr/lib/wsl/lib"),
+    .driver.switched_folder = "/nvidia/current", /* one of Debian's alternatives */
+
+    .compilers.default_names = STRINGS("g++", "c++"),
+    .compilers.side_by_side =
+        STRINGS("/usr/bin/g++-@N@", "/opt/rh/gcc-toolset-@N@/root/usr/bin/g++"),
+    .compilers.system_headers = STRINGS("/usr/include", "/usr/include/*-linux-gnu"),
+    .compilers.include_flag = "-I",
+    .compilers.folder_flag = "-L",
+    .compilers.run_path_flag = "-Wl,-rpath,",
+    .compilers.library_flag = "-l",
+    .compilers.exact_name_mark = ":",
+};

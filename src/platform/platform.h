@@ -1,0 +1,102 @@
+/* An operating system's conventions, as data. Nothing here calls the system, so one platform can
+ * answer for the files of another. Inside the program, every path has "/" between its folders. */
+#pragma once
+
+#include "formats/formats.h"
+
+struct cpu {
+    const char *name;
+    const char *aliases;        /* what --target accepts, with spaces between */
+    int machine;                /* what the binary reader gives for its files */
+    const char *triple;         /* names its multiarch folders and its cross compilers */
+    const char *const *folders; /* under a toolkit's targets/, the usual one first */
+};
+
+/* What a build is for. */
+struct target {
+    const struct cpu *cpu;
+    const struct cpu *builder; /* of the machine that compiles */
+    bool foreign;              /* that machine cannot run the result */
+};
+
+struct library_names {
+    const char *prefix, *shared_suffix, *archive_suffix;
+    const char *version_mark;   /* stands between a shared library's name and its numbers */
+    const char *const *folders; /* under a prefix, in the order in which they are searched */
+};
+
+struct binary_reader {
+    int (*machine)(const struct bytes *bytes);
+    struct binary_facts (*read)(struct arena *arena, const struct bytes *bytes);
+};
+
+/* Each is a list of names, as they follow the linker's -l. */
+struct system_libraries {
+    const char *const *for_c;      /* any archive of CUDA's needs these */
+    const char *const *for_cxx;    /* one with C++ code needs these before them */
+    const char *const *for_dlopen; /* headers that load a library by name need these */
+};
+
+struct loader_rules {
+    const char *variable;       /* lists folders to search first */
+    const char *configuration;  /* a file that lists further folders; NULL without one */
+    const char *const *folders; /* searched last; @TRIPLE@ is the CPU's */
+    bool (*is_default)(const char *folder); /* needs no run path on any system */
+};
+
+struct driver_names {
+    const char *cuda, *nvml;     /* as programs load them */
+    const char *soname_suffix;   /* turns a name for linking into one of those */
+    const char *private_folder;  /* where some systems keep them, off the loader's path */
+    const char *const *folders;  /* further places, after the loader's */
+    const char *switched_folder; /* ends the name of a folder that is not to be recorded */
+};
+
+/* The C++ compilers that nvcc works with, and how they spell their options. */
+struct compiler_family {
+    const char *const *default_names;  /* the first is also what nvcc looks for in a folder */
+    const char *const *side_by_side;   /* older ones that need not be on PATH; @N@ is the major */
+    const char *const *system_headers; /* patterns of the folders that they search unasked */
+    const char *include_flag, *folder_flag, *run_path_flag, *library_flag;
+    const char *exact_name_mark; /* before a whole file name, after library_flag */
+};
+
+struct platform {
+    const char *folder_separators; /* as users write them */
+    const char *list_separator;    /* in PATH */
+    const char *hint_separators;   /* between the pieces of a toolkit in a hint */
+    bool (*is_absolute)(const char *path);
+    const char *program_suffix;
+
+    const char *system_prefix;     /* where the system's own packages are installed */
+    const char *reference_program; /* every machine has it, so it tells the machine's CPU */
+    const char *pin_file;
+    const struct cpu *cpus; /* the last stands for any other, and has no aliases */
+
+    struct library_names libraries;
+    struct binary_reader binaries;
+    struct system_libraries system;
+    struct loader_rules loader;
+    struct driver_names driver;
+    struct compiler_family compilers;
+};
+
+extern const struct platform platform_linux;
+
+/* names.c */
+
+/* Whether this is a path, and not a name to look for on PATH. */
+bool name_has_folder(const struct platform *platform, const char *name);
+/* The absolute entries of a list such as PATH. */
+struct list folders_of_list(struct arena *arena, const struct platform *platform, const char *list);
+/* "cublas" gives libcublas.so or libcublas.a. */
+const char *library_file_name(struct arena *arena, const struct platform *platform,
+                              const char *stem, bool archive);
+/* libcudart.so.12.6.77 gives "12.6.77". NULL for a name without numbers, or no path. */
+const char *library_version_text(const struct platform *platform, const char *path);
+/* libcudart.so.12 gives libcudart.so, which is what a linker looks for. */
+const char *library_plain_name(struct arena *arena, const struct platform *platform,
+                               const char *path);
+/* What follows the linker's -l for this file. With `exact`, no other file can be taken for it. */
+const char *library_link_name(struct arena *arena, const struct platform *platform,
+                              const char *path, bool exact);

@@ -1,0 +1,83 @@
+/* A request into what the stages need: a host, a scope and demands. */
+#include "search/search.h"
+
+static const struct spellings for_program = {"--toolkit PATH", "--compiler PATH",
+                                             "--host-compiler PATH"};
+static const struct spellings for_cmake = {"-DCUDAToolkit_ROOT=PATH", "-DCudaProbe_COMPILER=PATH",
+                                           "-DCMAKE_CUDA_HOST_COMPILER=PATH"};
+
+/* The top folder comes back as "", so that paths can follow it. */
+static const char *top_folder(const struct host *host, const char *option, const char *path)
+{
+    const char *real = fs_folder(host, fs_absolute(host, path), ".");
+    if (!real)
+        arena_fail(host->arena, CUDAPROBE_NOT_FOUND, "%s %s is not a folder\nCorrect the path.",
+                   option, path);
+    return str_equal(real, "/") ? "" : real;
+}
+
+static void demand_components(struct arena *arena, struct demands *demands, struct list lists)
+{
+    bool has_runtime = false, all_standalone = true;
+    EACH (names, lists)
+        EACH (name, str_split(arena, names, SPACES ",;")) {
+            const struct component *component = component_named(arena, name);
+            PUSH(arena, demands->components, component);
+            has_runtime |= (component->traits & RUNTIME) != 0;
+            all_standalone &= (component->traits & STANDALONE) != 0;
+        }
+    demands->named_components = demands->components.count;
+    if (!demands->named_components || !(has_runtime || all_standalone))
+        PUSH(arena, demands->components, component_find("cudart"));
+}
+
+static void prepare_hosts(struct search *search, struct arena *arena)
+{
+    struct host *host = &search->host;
+    search->live = host_live(arena, search->request.environment);
+    *host = search->live;
+    if (search->request.platform)
+        host->platform = search->request.platform;
+    host->inputs = NEW(arena, struct inputs);
+    host->thorough = search->request.thorough;
+    search->exported_root = env_get(host, EXPORTED_ROOT);
+    host->environment = exports_removed(arena, host->environment, host->platform->list_separator);
+}
+
+void search_prepare(struct search *search, struct arena *arena, const struct request *given)
+{
+    *search = (struct search){.request = request_copy(arena, given)};
+    struct request *request = &search->request;
+    struct host *host = &search->host;
+    prepare_hosts(search, arena);
+
+    /* A requirement that is typed now asks for another choice. One in a project does not. */
+    search->exports_yield = request->each || (request->require && !request->from_package);
+    const char *origin = "CUDA_PROBE_REQUIRE";
+    if (request->require)
+        origin = request->from_package ? "CudaProbe_REQUIRE" : "--require";
+    request_complete(request, host);
+    if (request->verbose)
+        host->tracer = request->tracer;
+
+    struct demands *demands = &search->demands;
+    demands->required = requirement_parse(arena, request->require, origin);
+    demands->version = requirement_parse(arena, request->version, "find_package");
+    demands->pin_file = host->platform->pin_file;
+    demand_components(arena, demands, request->components);
+
+    if (request->inspect_root)
+        host->inspected = top_folder(host, "--inspect-root", request->inspect_root);
+    search->scope = (struct scope){
+        .host = host,
+        .target = target_named(host, request->target),
+        .hermetic = request->no_system,
+        .host_compiler = request->host_compiler,
+        .project_compiler = request->project_compiler,
+        .spellings = request->from_package ? &for_cmake : &for_program,
+    };
+    const char *sysroot = request->sysroot ? top_folder(host, "--sysroot", request->sysroot) : "";
+    if (*sysroot)
+        search->scope.sysroot = sysroot;
+    search->discovery = (struct discovery){.host = host, .sysroot = search->scope.sysroot};
+}

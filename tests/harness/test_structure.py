@@ -1,0 +1,85 @@
+"""Data flows one way through src/. docs/testing.md has the stages."""
+
+import graphlib
+import os
+import re
+from pathlib import Path
+
+from support import SOURCE, need
+
+SRC = SOURCE / "src"
+LOW = {"base", "catalog", "formats", "platform"}
+INSPECTED = LOW | {"host", "machine", "discover", "inspect"}
+LIBRARY = INSPECTED | {"choose", "search", "plan", "emit", "deploy"}
+# The other folders whose functions and tables each may use.
+USES = {
+    "base": set(),
+    "catalog": {"base"},
+    "formats": {"base"},
+    "platform": {"base", "formats"},
+    "host": {"base", "platform"},
+    "machine": {"base", "platform", "host"},
+    "discover": LOW | {"host"},
+    "inspect": INSPECTED,
+    "choose": {"base", "catalog"},
+    "search": INSPECTED | {"choose"},
+    "plan": INSPECTED | {"choose"},
+    "emit": {"base", "formats", "plan"},
+    "deploy": {"base", "host", "plan", "emit"},
+    "api": LIBRARY,
+    "doctor": LIBRARY,
+    "cli": LIBRARY | {"api", "doctor"},
+}
+SYSTEM_CALLS = re.compile(r"(f?open|stat|read|write|mkdir|opendir|getenv|dlopen|posix_spawn)(64)?")
+
+
+def symbols(box):
+    """For each source file, the names that it defines and those that it needs."""
+    files = {}
+    for path in Path(os.environ["CUDA_PROBE_TEST_BUILD"]).glob("src/CMakeFiles/*.dir/**/*.c.o"):
+        name = str(path).partition(".dir/")[2].removesuffix(".o")
+        if (SRC / name).exists() or name == "all_layouts.c":
+            rows = [
+                line.split()[-2:] for line in box.run(need("nm"), "-g", path).stdout.splitlines()
+            ]
+            files[name] = {n for t, n in rows if t != "U"}, {n for t, n in rows if t == "U"}
+    assert len(files) == len(list(SRC.rglob("*.c"))) + 1
+    return files
+
+
+def uses(files):
+    homes = {symbol: name for name, (defined, _) in files.items() for symbol in defined}
+    return {name: {homes[s] for s in needed if s in homes} for name, (_, needed) in files.items()}
+
+
+def stage(name):
+    return name.split("/")[0] if "/" in name else "discover"
+
+
+def test_stages_use_only_those_before_them(box):
+    files = symbols(box)
+    for name, others in uses(files).items():
+        assert {stage(other) for other in others} <= USES[stage(name)] | {stage(name)}, name
+        if stage(name) == "emit":
+            assert {other for other in others if stage(other) == "plan"} <= {"plan/plan.c"}
+        if stage(name) != "host":
+            assert not list(filter(SYSTEM_CALLS.fullmatch, files[name][1])), name
+
+
+def test_no_files_call_each_other_in_a_circle(box):
+    graph = {name: others for name, others in uses(symbols(box)).items() if stage(name) != "base"}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) > len(graph)
+
+
+def test_emitters_include_the_plan_alone(box):
+    text = "".join(path.read_text() for path in SRC.glob("emit/*"))
+    assert set(re.findall(r'#include "(.*)"', text)) == {"emit/emit.h", "plan/plan.h"}
+    assert not re.search(r"struct (toolkit|host)\b", (SRC / "plan/plan.h").read_text())
+
+
+def test_only_a_layouts_own_file_names_it(box):
+    layouts = list(SRC.glob("discover/layouts/*.c"))
+    names = [re.search(r'\.name = (".*")', path.read_text())[1] for path in layouts]
+    assert '"conda"' in names
+    for path in set(SRC.rglob("*.[ch]")) - set(layouts):
+        assert not [name for name in names if name in path.read_text()], path

@@ -19,68 +19,16 @@ VARIABLES = re.compile(
     r"|(native|propagated)?[Bb]uildInputs|(NIXPKGS_)?CMAKE_PREFIX_PATH|(PKG_CONFIG_|LD_LIBRARY_)?PATH"
     r"|HOME|CXX"
 )
-HEADERS = [
-    "cuda.h",
-    "cuda_runtime_api.h",
+# Beside the components' own, which the program lists.
+OTHER_HEADERS = [
     "cuda_profiler_api.h",
     "crt/host_config.h",
-    "crt/host_defines.h",
     "crt/math_functions.h",
-    "cuda/std/version",
     "cccl/cuda/std/version",
-    "nvtx3/nvToolsExt.h",
-    "nvToolsExt.h",
-    "nvml.h",
-    "nv_decode.h",
-    "nvPTXCompiler.h",
-    "nvvm.h",
-    "nvJitLink.h",
-    "nvFatbin.h",
-    "nvrtc.h",
-    "cublasLt.h",
-    "cublas_v2.h",
-    "nvblas.h",
-    "cufft.h",
-    "cufftw.h",
-    "curand.h",
-    "cusparse.h",
-    "cusolverDn.h",
-    "cusolverMg.h",
-    "nvgraph.h",
-    "nvjpeg.h",
-    "npp.h",
-    "cufile.h",
-    "cupti.h",
-    "sanitizer.h",
-    "cudla.h",
-    "cudnn.h",
-    "nccl.h",
-    "cutensor.h",
     "features.h",
     "*-linux-gnu/cudnn.h",
 ]
-TOOLS = [
-    "nvcc",
-    ".nvcc-wrapped",
-    "nvcc.profile",
-    "ptxas",
-    "nvlink",
-    "fatbinary",
-    "bin2c",
-    "cicc",
-    "cudafe++",
-    "nvdisasm",
-    "cuobjdump",
-    "nvprune",
-    "cu++filt",
-    "cuda-gdb",
-    "compute-sanitizer",
-]
-LIBRARY = re.compile(
-    r"lib(cu(da|blas|fft|fil|libos|pti|rand|solver|sparse|dnn\.|tensor\.|dla)|nccl\.|npp|OpenCL\."
-    r"|nv(blas|fatbin|graph|idia-ml|[jJ]|perf|ptx|rtc|Tools|tx|vm)|pcsampling|sanitizer-public"
-    r"|(lapack|metis)_static)"
-)
+OTHER_TOOLS = [".nvcc-wrapped", "nvcc.profile"]
 BASES = ["", "targets/*/", "nvvm/", "extras/CUPTI/", "compute-sanitizer/"]
 MARKERS = [
     "conda-meta",
@@ -188,7 +136,13 @@ def kept_lines(path: Path) -> list[str]:
 
 
 class Capture:
-    def __init__(self, trace: str) -> None:
+    def __init__(self, trace: str, components: str) -> None:
+        """`components` is what `cuda-probe help components` prints."""
+        rows = [line.split() for line in components.splitlines()[1:]]
+        files = {name for row in rows for name in row[2:] if name != "-"}
+        self.headers = {row[1] for row in rows if row[1] != "-"} | set(OTHER_HEADERS)
+        self.libraries = tuple(name for name in files if name.startswith("lib"))
+        self.tools = files.difference(self.libraries) | set(OTHER_TOOLS)
         self.entries: dict[str, Entry] = {}
         self.wrappers = dict(re.findall(r"^cuda-probe: (/.*) leads to (.*)$", trace, re.M))
         self.compilers = dict(re.findall(r"host compiler (.*) is version (\d+);", trace))
@@ -241,8 +195,8 @@ class Capture:
 
     def add_prefix(self, prefix: Path) -> None:
         for base in BASES:
-            self.add_matches(prefix, [f"{base}include/{name}" for name in HEADERS])
-            self.add_matches(prefix, [f"{base}bin/{name}" for name in TOOLS])
+            self.add_matches(prefix, [f"{base}include/{name}" for name in self.headers])
+            self.add_matches(prefix, [f"{base}bin/{name}" for name in self.tools])
             self.add_matches(
                 prefix, [f"{base}{f}/libdevice.10.bc" for f in ("libdevice", "share/*")]
             )
@@ -251,7 +205,7 @@ class Capture:
                     *prefix.glob(f"{base}{folder}lib*"),
                     *prefix.glob(f"{base}{folder}stubs/lib*"),
                 ]:
-                    if LIBRARY.match(path.name):
+                    if path.name.startswith(self.libraries):
                         self.add(path)
         for above in prefix, *list(prefix.parents)[:2]:
             self.add_matches(above, MARKERS)
@@ -265,7 +219,7 @@ def capture(program: str, options: list[str]) -> Recording:
     questions = [["list", *options], ["info", *options]]
     answers = [run(program, *question, "--verbose") for question in questions]
     trace = "".join(answer.stderr for answer in answers)
-    machine = Capture(trace)
+    machine = Capture(trace, run(program, "help", "components").stdout)
     machine.add_matches(Path("/"), SYSTEM)
     for path in [*machine.wrappers, *machine.compilers, *re.findall(r"looking at (/.*)", trace)]:
         machine.add(Path(path))

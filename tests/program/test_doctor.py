@@ -270,7 +270,7 @@ def test_colour_only_on_a_terminal(box):
 
 def test_manual_and_tests_have_every_finding(box):
     code = "".join(path.read_text() for path in (SOURCE / "src").rglob("*.c"))
-    names = set(re.findall(r'"([a-z-]+)",\s+(?:refused|SEVERITY_)', code)) | {
+    names = set(re.findall(r'"([a-z-]+)",\s+(?:severity,|SEVERITY_)', code)) | {
         "incomplete-toolkit",
         "run-failed",
     }

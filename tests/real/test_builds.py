@@ -30,6 +30,19 @@ def test_c_through_pkg_config(box):
     check_report(box, info, box.path / "app")
 
 
+def test_c_links_statically_from_get_alone(box):
+    if "cudart_static" not in box.real_toolkit()["components"]:
+        raise Skipped("the toolkit has no static runtime")
+    code = (
+        "int puts(const char *);\nconst char *cudaGetErrorName(int);\n"
+        "int main(void) { puts(cudaGetErrorName(0)); }\n"
+    )
+    flags = box.run(PROBE, "get", "link.cudart_static").stdout.splitlines()
+    box.run("cc", write(box.path / "main.c", code), "-o", "app", *flags)
+    assert box.run("./app").stdout == "cudaSuccess\n"
+    assert "cudart" not in box.run("ldd", "app").stdout
+
+
 def build_cuda(box, info, *options, **rest):
     need("c++")
     box.configure(CONSUMERS / "cuda", *options, system=True, **rest)

@@ -54,8 +54,8 @@ WRAP(int, posix_spawn_file_actions_adddup2, posix_spawn_file_actions_t *actions,
 
 static cudaprobe_status ask(cudaprobe_search *search, const char *prefix)
 {
-    static const char *const keys[] = {"version",       "release",        "include-dirs",
-                                       "host-compiler", "library.curand", "library.no-such"};
+    static const char *const keys[] = {"version",     "release", "include-dirs",   "host-compiler",
+                                       "link.curand", "inputs",  "library.no-such"};
     const size_t count = sizeof keys / sizeof *keys;
     for (size_t i = 0; i < count; i++) {
         const char *value;
@@ -64,7 +64,21 @@ static cudaprobe_status ask(cudaprobe_search *search, const char *prefix)
         if (status != (i + 1 < count ? CUDAPROBE_OK : CUDAPROBE_INVALID))
             return status ? status : CUDAPROBE_INVALID;
     }
-    return cudaprobe_search_generate(search, prefix, 0);
+    cudaprobe_architectures *architectures;
+    cudaprobe_status status = cudaprobe_architectures_select(cudaprobe_search_selected(search),
+                                                             "all-major, 30", NULL, &architectures);
+    cudaprobe_architectures_free(architectures);
+    cudaprobe_search_finding(search, 0);
+    if (!status)
+        status = cudaprobe_search_generate(search, prefix, 0);
+
+    /* Generating again keeps nothing. */
+    long before = blocks;
+    if (!status)
+        status = cudaprobe_search_generate(search, prefix, CUDAPROBE_GENERATE_CHECK);
+    if (!status && blocks != before)
+        return CUDAPROBE_OUTDATED;
+    return status;
 }
 
 static cudaprobe_status session(const char *prefix)

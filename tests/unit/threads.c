@@ -48,6 +48,7 @@ static void *work(void *context)
         for (size_t i = 0; well && cudaprobe_search_toolkit(shared->search, i); i++)
             well = agree(cudaprobe_search_toolkit(shared->search, i),
                          cudaprobe_search_toolkit(own, i));
+        well = well && !cudaprobe_search_finding(shared->search, 0);
         well = well && generates(own, shared->prefix) && generates(shared->search, shared->prefix);
         if (!well)
             fprintf(stderr, "a thread went wrong: %s\n", cudaprobe_search_message(own));

@@ -1,0 +1,82 @@
+"""The C library says what the program says."""
+
+import json
+import os
+import shlex
+
+from support import CONSUMERS, PREFIX, has, script
+
+RUN = "--no-system", "1", "run", "-"
+
+
+def tool(box, *words, **options):
+    if not (box.path / "tool").exists():
+        folder = next(PREFIX.rglob("libcudaprobe.pc")).parent
+        flags = box.pkg_config(folder, "--cflags", "--libs", "libcudaprobe")
+        own = shlex.split(os.environ["CUDA_PROBE_TEST_CFLAGS"])
+        box.run("cc", *own, CONSUMERS / "tool.c", "-o", "tool", *flags)
+    return box.run("./tool", *words, **options).stdout
+
+
+def toolkit(box, **options):
+    top = box.toolkit("/cuda", "12.6.85", ["cublas", "cublasLt"], **options)
+    box.env["CUDA_PROBE_TOOLKIT"] = str(top)
+    return top
+
+
+def test_keys_and_why_one_has_no_value(box):
+    toolkit(box)
+    for key in "link.cublas", "cflags.cublas", "link.toolkit", "inputs":
+        assert tool(box, *RUN, "get", key) == box.probe("get", key).stdout + "<>\n"
+    for key in "release", "link.cufft", "tool.nvlink", "verison":
+        said = box.probe("get", key, status=None).stderr.removeprefix("cuda-probe: ")
+        assert tool(box, *RUN, "get", key) == f"<{said.rstrip()}>\n" != "<>\n"
+
+
+def test_findings_include_the_host_compilers(box):
+    toolkit(box, gcc=12)
+    env = {"CUDAHOSTCXX": "g++-4", "NVCC_CCBIN": script(box.path / "g++-40", "")}
+    rows = [line.split("|") for line in tool(box, *RUN, "findings", "-", env=env).splitlines()]
+    assert [row[:2] for row in rows] == [["broken-hint", "warning"], ["host-compiler", "error"]]
+    doctor = json.loads(box.probe("doctor", "--json", env=env, status=1).stdout)["findings"]
+    for *fields, warning in rows:
+        assert dict(zip(("id", "severity", "message", "fix"), fields)) in doctor
+        has(box.probe(env=env).stderr, f"warning: {warning}.")
+
+    said = tool(box, "--host-compiler", "none", *RUN, "get", "version", "findings", "-")
+    has(said, "12.6.85", 'host-compiler|error|the host compiler "none" is not a program')
+
+
+def test_generating_adds_each_finding_once(box):
+    top = box.toolkit("/a(b", "12.6.85")
+    words = "--toolkit", top, *RUN, "generate", "out", "generate", "out", "findings", "-"
+    has(box.probe("root", "--toolkit", top).stderr, "the root has no .pc files")
+    assert tool(box, *words).count("odd-path|warning|the root has no .pc files") == 1
+
+
+def test_trace(box):
+    toolkit(box)
+    lines = box.probe("get", "library.cublas", "--verbose").stderr.replace("cuda-probe:", "traced:")
+    assert tool(box, "trace", "on", *RUN, "get", "library.cublas").startswith(lines)
+    has(lines, "cuda.h says 12.6", "traced: cublas:")
+    assert (
+        tool(box, "--verbose", "1", *RUN) == tool(box, "trace", "on", "--verbose", "0", *RUN) == ""
+    )
+
+
+def test_only_the_options_of_every_command(box):
+    said = tool(box, "--json", "1", "--x-cmake", "1", "--all", "1")
+    assert said == "refused --json\nrefused --x-cmake\n"
+
+
+def test_architectures(box):
+    toolkit(box)
+    box.driver("86")
+    expected = box.probe("architectures", "native", "90a", "35").stdout
+    assert expected == "86-real\n90a\n"
+    said = tool(box, *RUN, "select", "native, 90a 35")
+    assert said == f"{expected}note: dropping 35, which this nvcc does not accept\n0 <>\n"
+    box.env["FAKE_GPUS"] = ""
+    has(tool(box, *RUN, "select", "native"), "9 <native needs a GPU")
+    has(tool(box, *RUN, "fallback", "75", "select", "native"), "75 note: using the fallback")
+    has(tool(box, *RUN, "select", "ampere"), '2 <"ampere" is not an architecture')

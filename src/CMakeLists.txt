@@ -16,6 +16,7 @@ embed(templates.c
   toolchain=cmake/templates/toolchain.cmake.in
   request=cmake/templates/request.cmake
   check=cmake/templates/check.cmake
+  hooks=cmake/templates/hooks.cmake
   keep=cmake/templates/keep.cmake
   language=cmake/templates/language.cmake
   targets=cmake/templates/targets.cmake
@@ -44,7 +45,8 @@ add_library(core OBJECT
   formats/elf.c formats/exports.c formats/header.c formats/json.c formats/marker.c formats/pin.c
   formats/versions.c formats/wrapper.c
   platform/linux.c platform/names.c
-  host/env.c host/fs.c host/inputs.c host/library.c host/run.c host/write.c
+  host/env.c host/fs.c host/inputs.c host/library.c host/private.c host/run.c host/survey.c
+  host/write.c
   machine/binary.c machine/devices.c machine/driver.c machine/loader.c machine/stub.c
   machine/target.c
   discover/candidate.c discover/expand.c discover/hint.c discover/layouts.c discover/nvcc.c
@@ -57,7 +59,7 @@ add_library(core OBJECT
   search/search.c
   plan/links.c plan/make.c plan/plan.c plan/root.c
   emit/cmake.c emit/flags.c emit/pkgconfig.c emit/quote.c emit/root.c
-  deploy/generate.c deploy/root.c
+  deploy/cache.c deploy/generate.c deploy/root.c deploy/tree.c
   api/architectures.c api/devices.c api/findings.c api/generate.c api/keys.c api/request.c
   api/search.c api/shared.c api/toolkit.c api/version.c
   "${CMAKE_CURRENT_BINARY_DIR}/all_layouts.c" templates.c)
@@ -70,7 +72,8 @@ set_target_properties(core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_
 add_executable(cuda-probe
   cli/arguments.c cli/doctor.c cli/generate.c cli/hardware.c cli/help.c cli/main.c cli/report.c
   cli/root.c cli/run.c
-  doctor/build.c doctor/doctor.c doctor/driver.c doctor/generated.c doctor/loader.c doctor/trial.c
+  doctor/build.c doctor/doctor.c doctor/driver.c doctor/generated.c doctor/flags.c
+  doctor/headers.c doctor/linker.c doctor/loader.c doctor/makefile.c doctor/routes.c doctor/trial.c
   emit/json.c emit/plan_json.c emit/settings.c host/process.c
   program_templates.c)
 target_link_libraries(cuda-probe PRIVATE core)

@@ -56,6 +56,7 @@ configure_file(pkgconfig/libcudaprobe.pc.in libcudaprobe.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/libcudaprobe.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 install(TARGETS cuda-probe)
+install(PROGRAMS packaging/guard/nvcc DESTINATION "${CMAKE_INSTALL_DATADIR}/cuda-probe/guard")
 install(TARGETS cudaprobe cudaprobe_static EXPORT libcudaprobeTargets)
 install(DIRECTORY src/include/ TYPE INCLUDE)
 install(EXPORT libcudaprobeTargets NAMESPACE libcudaprobe:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/libcudaprobe")

@@ -39,6 +39,7 @@ endfunction()
 
 function(cuda_probe_select_architectures out)
   cmake_parse_arguments(arg "" "" FALLBACK ${ARGN})
+  _cuda_probe_default(arg_FALLBACK arg_UNPARSED_ARGUMENTS)
   get_property(program GLOBAL PROPERTY _CudaProbe_EXECUTABLE)
   if(NOT program)
     find_program(CudaProbe_EXECUTABLE cuda-probe)
@@ -55,10 +56,15 @@ function(cuda_probe_select_architectures out)
   if(CMAKE_CROSSCOMPILING)
     list(APPEND arguments "--target=${CMAKE_SYSTEM_PROCESSOR}")
   endif()
+  if(CMAKE_SYSROOT)
+    list(APPEND arguments "--sysroot=${CMAKE_SYSROOT}")
+  endif()
+  if(_CudaProbe_KEPT_COMPILER)
+    list(APPEND arguments "--compiler=${_CudaProbe_KEPT_COMPILER}")
+  endif()
   execute_process(
-    COMMAND "${program}" architectures ${arguments} "--compiler=${_CudaProbe_KEPT_COMPILER}"
-      "--sysroot=${CMAKE_SYSROOT}" "--require=>=0" --components=toolkit "--fallback=${arg_FALLBACK}"
-      -- ${arg_UNPARSED_ARGUMENTS}
+    COMMAND "${program}" architectures ${arguments} "--require=>=0" --components=toolkit
+      "--fallback=${arg_FALLBACK}" -- ${arg_UNPARSED_ARGUMENTS}
     RESULT_VARIABLE status OUTPUT_VARIABLE result ERROR_VARIABLE said
     OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_STRIP_TRAILING_WHITESPACE)
   if(NOT status EQUAL 0)

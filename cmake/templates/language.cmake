@@ -1,6 +1,7 @@
 # Gives a later enable_language(CUDA) this toolkit's nvcc, and a host compiler that it accepts.
 
 function(_cuda_probe_prepare_language)
+  _cuda_probe_default(CMAKE_CUDA_COMPILER CMAKE_CUDA_FLAGS)
   set(compiler "${CMAKE_CUDA_COMPILER}")
   if(NOT compiler AND NOT "$ENV{CUDACXX}" STREQUAL "")
     # CUDACXX stands, unless it is the nvcc of a toolkit that was outranked.

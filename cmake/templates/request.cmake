@@ -1,5 +1,14 @@
 # What find_package was asked for.
 
+# Lets a function expand these without a complaint from --warn-uninitialized.
+function(_cuda_probe_default)
+  foreach(name IN LISTS ARGN)
+    if(NOT DEFINED ${name})
+      set(${name} "" PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
 # The version or range, in the syntax of CudaProbe_REQUIRE; empty if there is none.
 function(_cuda_probe_wanted_version name out)
   set(wanted "")

@@ -202,6 +202,9 @@ struct requirement {
 
 /* `origin` names where the text came from, for the message when it is malformed. */
 struct requirement requirement_parse(struct arena *arena, const char *text, const char *origin);
+/* If its alternatives are single terms that overlap, as pip's are, the spelling of what they have
+ * in common. Otherwise NULL. */
+const char *requirement_intersection(struct arena *arena, const struct requirement *requirement);
 bool requirement_accepts(const struct requirement *requirement, struct version version);
 /* Whether some third number could make this major.minor acceptable. */
 bool requirement_may_accept(const struct requirement *requirement, struct version release);

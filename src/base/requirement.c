@@ -82,6 +82,40 @@ struct requirement requirement_parse(struct arena *arena, const char *text, cons
     return requirement;
 }
 
+/* The first version past all those that start with these numbers. */
+static struct version successor(struct version version)
+{
+    version.part[version.count - 1]++;
+    return version;
+}
+
+const char *requirement_intersection(struct arena *arena, const struct requirement *requirement)
+{
+    struct version from = {0}, below = {0};
+    bool has_bound = false;
+    for (size_t i = 0; i < requirement->terms.count; i++) {
+        const struct term *term = &requirement->terms.items[i];
+        if (!term->starts_alternative)
+            return NULL;
+        has_bound |= !is_exact(term);
+        struct version start = term->equal ? term->version : successor(term->version);
+        struct version end = term->equal ? successor(term->version) : term->version;
+        if (!term->below && (!from.count || version_compare(start, from, 3) > 0))
+            from = start;
+        if (!term->above && (!below.count || version_compare(end, below, 3) < 0))
+            below = end;
+    }
+    if (requirement->terms.count < 2 || !has_bound ||
+        (below.count && version_compare(from, below, 3) >= 0))
+        return NULL;
+    struct list bounds = {0};
+    if (from.count)
+        list_add(arena, &bounds, str_format(arena, ">=%s", version_text(arena, from)));
+    if (below.count)
+        list_add(arena, &bounds, str_format(arena, "<%s", version_text(arena, below)));
+    return list_join(arena, bounds, " ");
+}
+
 static bool term_holds(const struct term *term, struct version version)
 {
     int order = version_compare(version, term->version, term->version.count);

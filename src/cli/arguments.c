@@ -62,6 +62,47 @@ static const struct option_row *check_option(struct arena *arena, const struct o
     return option_find(name);
 }
 
+struct joining {
+    struct arena *arena;
+    const char *either, *both;
+};
+
+static void join_requirements(void *context)
+{
+    struct joining *joining = context;
+    struct requirement either = requirement_parse(joining->arena, joining->either, "--require");
+    joining->both = requirement_intersection(joining->arena, &either);
+}
+
+static const char *requirement_advice(struct arena *arena, const char *first, const char *second)
+{
+    struct joining joining = {arena, str_format(arena, "%s, %s", first, second), NULL};
+    if (arena_try(arena, join_requirements, &joining) != CUDAPROBE_OK) /* as for a split range */
+        joining.both = str_format(arena, "%s %s", first, second);
+    if (joining.both)
+        return str_format(arena, "For both to hold, write --require '%s'.", joining.both);
+    return str_format(arena, "To accept either, write --require '%s'.", joining.either);
+}
+
+/* Scripts get these wrong without anyone seeing it, and each can change the toolkit. */
+static void note_slip(struct run *run, const struct option_row *option, const char *value)
+{
+    struct arena *arena = run->arena;
+    if (option->type == OPTION_SWITCH || !option_is_for(arena, option, "*"))
+        return;
+    const char *earlier = request_text(&run->request, option), *name = option->name;
+    if (!*value) {
+        finding_add(arena, &run->request.slips, "ambiguous-request", SEVERITY_WARNING,
+                    "Give it a value, or leave it out.", "ignoring --%s, which is empty", name);
+    } else if (earlier && !str_equal(earlier, value)) {
+        const char *fix = "Give it once.";
+        if (str_equal(name, "require"))
+            fix = requirement_advice(arena, earlier, value);
+        finding_add(arena, &run->request.slips, "ambiguous-request", SEVERITY_WARNING, fix,
+                    "--%s is given twice, so \"%s\" replaces \"%s\"", name, value, earlier);
+    }
+}
+
 static void check_command(const struct run *run, struct list given_options)
 {
     struct arena *arena = run->arena;
@@ -94,7 +135,9 @@ void arguments_parse(struct run *run, int count, char **words)
         }
         if (result != -1) {
             const struct option_row *option = check_option(arena, options, word, result);
-            request_set(arena, &run->request, option, option->type == OPTION_SWITCH ? "1" : optarg);
+            const char *value = option->type == OPTION_SWITCH ? "1" : optarg;
+            note_slip(run, option, value);
+            request_set(arena, &run->request, option, value);
             list_add_new(arena, &given_options, option->name);
         } else if (!operands_only && str_equal(word, "--")) {
             operands_only = true;

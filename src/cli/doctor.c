@@ -78,7 +78,7 @@ void command_doctor(struct run *run)
 {
     if (run->request.compile && run->request.inspect_root)
         usage_error(run->arena, "--compile runs nvcc, which --inspect-root rules out");
-    run->request.all = run->request.thorough = true;
+    run->request.all = true;
     run_search(run);
     struct report report = doctor_examine(&run->search);
     run->reported = true;

@@ -32,6 +32,8 @@ void command_generate(struct run *run)
         .architectures = to.cmake && !run->request.from_package,
         .root = ROOT_IF_NEEDED,
     };
-    const struct plan *plan = plan_make(search_result(&run->search)->toolkit, options);
+    struct toolkit *toolkit = search_result(&run->search)->toolkit;
+    const struct plan *plan = plan_make(toolkit, options);
+    doctor_check_route(&run->search, toolkit, plan, run->search.exported_root, &run->findings);
     generate(&run->search.live, plan, to, &run->findings);
 }

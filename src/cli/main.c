@@ -55,7 +55,9 @@ int main(int count, char **words)
     struct arena arena = {0};
     struct invocation invocation = {count, words, .run = {.arena = &arena, .commands = commands}};
     struct run *run = &invocation.run;
+    run->request.interrupted = process_defer_signals();
     invocation.status = arena_try(&arena, perform, &invocation);
+    process_resume_signals();
     const char *message = arena.message;
     if (fflush(stdout) != 0 || ferror(stdout)) {
         run_say(run, "cannot write to standard output: ", strerror(errno));

@@ -179,8 +179,17 @@ void command_get(struct run *run)
     const char *key = run->operands.items[0];
     key_check(run->arena, key);
     run_search(run);
+    const struct contender *chosen = search_result(&run->search);
     struct text text = text_new(run->arena);
-    EACH (value, key_values(&run->search, search_result(&run->search), key))
+    EACH (value, key_values(&run->search, chosen, key))
         text_format(&text, "%s\n", quote_line(run->arena, value));
     run_print(text.data);
+
+    if (str_after(key, "cflags."))
+        doctor_check_headers(&run->search, chosen->toolkit, false, &run->findings);
+    if (str_after(key, "link.")) {
+        struct plan_options options = {.no_run_paths = run->search.request.no_rpath};
+        doctor_check_libraries(&run->search, plan_make(chosen->toolkit, options), false,
+                               &run->findings);
+    }
 }

@@ -14,10 +14,15 @@ static const char *plain_path(struct host *live, const char *path)
 static struct plan make_root(struct run *run, struct toolkit *toolkit)
 {
     struct host *live = &run->search.live;
-    const char *folder = run->request.prefix ? plain_path(live, run->request.prefix) : NULL;
     struct plan_options options = {.no_run_paths = run->search.request.no_rpath,
                                    .root = ROOT_ALWAYS};
-    struct root root = root_prepare(live, plan_make(toolkit, options), folder, &run->findings);
+    const struct plan *plan = plan_make(toolkit, options);
+    struct root root;
+    if (run->request.prefix)
+        root = root_prepare(live, plan, ROOT_IN_USERS_FOLDER, plain_path(live, run->request.prefix),
+                            &run->findings);
+    else
+        root = root_prepare(live, plan, ROOT_IN_CACHE, cache_folder(live, true), &run->findings);
     root_write(live, &root);
     return root.plan;
 }
@@ -29,27 +34,40 @@ void command_root(struct run *run)
     run_print(str_format(run->arena, "%s\n", plan.root_path));
 }
 
+/* The first nvcc on PATH that is not the toolkit's own. */
+static const char *other_nvcc(struct host *host, const struct plan *plan)
+{
+    const char *nvcc = fs_find_program(host, "nvcc");
+    return nvcc && !str_equal(fs_real(host, nvcc), plan->nvcc_binary) ? nvcc : NULL;
+}
+
 static setting_list settings_for(struct run *run, struct toolkit *toolkit)
 {
     struct search *search = &run->search;
+    struct host *live = &search->live;
     struct plan plan = make_root(run, toolkit);
+    struct misled misled = doctor_check_route(search, toolkit, &plan, true, &run->findings);
+    doctor_check_command(toolkit, &plan, run->operands, &run->findings);
 
-    /* The settings cannot overrule these. */
-    doctor_check_headers(toolkit, &run->findings, true);
-    const char *other = plan.nvcc ? NULL : fs_find_program(&search->host, "nvcc");
-    if (other)
+    const char *prefix = process_prefix(live), *other = other_nvcc(&search->host, &plan);
+    struct surroundings surroundings = {
+        .now = live->environment,
+        .before = search->host.environment,
+        .package = fs_folder(live, prefix, "share/cmake/CudaProbe"),
+        .require = search->request.require,
+        .compiler = search->request.compiler,
+        /* After `env`, it would hide the other toolkits from `list` for good. */
+        .no_system = search->request.no_system && run->operands.count,
+        .misleads_linker = misled.linker,
+        .misleads_loader = misled.loader,
+    };
+    if (other && plan.nvcc)
+        surroundings.guard = fs_folder(live, prefix, GUARD_FOLDER);
+    else if (other)
         finding_add(run->arena, &run->findings, "other-nvcc", SEVERITY_WARNING,
                     "Pair them with --compiler PATH, or ask for --components nvcc.",
                     "CUDA %s in %s has no nvcc, so builds may take %s",
                     version_text(run->arena, plan.version), plan.location, other);
-
-    struct surroundings surroundings = {
-        .now = search->live.environment,
-        .before = search->host.environment,
-        .package = fs_folder(&search->live, process_prefix(&search->live), "share/cmake/CudaProbe"),
-        .require = search->request.require,
-        .compiler = search->request.compiler,
-    };
     return emit_settings(run->arena, &plan, &surroundings, &run->findings);
 }
 
@@ -99,6 +117,7 @@ static void take_turn(void *context)
     struct run *run = turn->run;
     run->findings = (finding_list){0};
     struct list environment = environment_for(run, turn->toolkit);
+    environment = environment_with(run->arena, environment, "CUDA_PROBE_EACH", "1");
     run_warn_of(run, turn->toolkit->findings, true);
     run_warn_of(run, run->findings, true);
     turn->status = process_run(run->operands, environment);
@@ -121,23 +140,46 @@ static bool run_with(struct run *run, struct toolkit *toolkit, const char **outc
     return !turn.status;
 }
 
+/* A command that names its folders after the version would build once, and pass twice. */
+static void warn_of_equal_versions(const struct run *run, contender_list contenders)
+{
+    struct arena *arena = run->arena;
+    const char *command = list_join(arena, run->operands, " ");
+    if (!strstr(command, "CUDA_PROBE_VERSION") || strstr(command, "CUDA_PROBE_ID"))
+        return;
+    struct map versions = {0};
+    finding_list findings = {0};
+    for (size_t i = 0; i < contenders.count; i++) {
+        const char *version = version_text(arena, contenders.items[i]->toolkit->version);
+        if (!map_add(arena, &versions, version, version))
+            finding_add(arena, &findings, "ambiguous-request", SEVERITY_WARNING,
+                        "Name folders after $CUDA_PROBE_ID.",
+                        "$CUDA_PROBE_VERSION is %s for more than one toolkit", version);
+    }
+    run_warn_of(run, findings, true);
+}
+
 /* Our own lines go to standard error, which leaves standard output to the command. */
 static void exec_each(struct run *run)
 {
     struct arena *arena = run->arena;
     contender_list contenders = run->search.contenders, results = {0};
-    size_t passed = 0;
     for (size_t i = 0; i < contenders.count; i++) {
         if (contenders.items[i]->judgement.verdict != VERDICT_ACCEPTABLE)
             continue;
-        run->reported = true; /* the search's own warnings are about which one it chose */
         struct contender *result = NEW(arena, struct contender);
         *result = *contenders.items[i];
-        passed += run_with(run, result->toolkit, &result->judgement.reason);
         PUSH(arena, results, result);
     }
     if (!results.count)
         search_result(&run->search);
+    run->reported = true; /* the search's other warnings are about which one it chose */
+    run_warn_of(run, run->search.slips, true);
+    warn_of_equal_versions(run, results);
+
+    size_t passed = 0;
+    for (size_t i = 0; i < results.count; i++)
+        passed += run_with(run, results.items[i]->toolkit, &results.items[i]->judgement.reason);
     run_say(run, "",
             str_format(arena, "%zu of %zu passed\n%s", passed, results.count,
                        explain_table(arena, results, NULL)));

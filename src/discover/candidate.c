@@ -22,3 +22,14 @@ void candidate_add_whole(struct discovery *discovery, candidate_list *candidates
     list_add(host->arena, &candidate->addon_prefixes,
              fs_folder(host, top, host->platform->system_prefix));
 }
+
+bool prefix_is_a_systems(const struct discovery *discovery, const char *prefix)
+{
+    const struct host *host = discovery->host;
+    const char *name = host->platform->system_prefix;
+    if (!str_ends(prefix, name))
+        return false;
+    const char *inside = str_after(prefix, str_or(discovery->sysroot, ""));
+    return str_equal(prefix, name) || str_equal(inside, name) ||
+           fs_file(host, prefix, "lib/os-release");
+}

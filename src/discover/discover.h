@@ -105,12 +105,16 @@ struct layout {
     bool target_dir_has_headers; /* CUDAToolkit_TARGET_DIR is the folder above the headers */
     bool nvcc_has_script;        /* people are meant to call a script in the location's bin */
     bool own_libc;               /* no compiler here uses the system's */
-    bool private_driver;         /* programs need a run path to the driver */
+    bool
+        wrapped_compilers; /* they name every package's folders themselves, another toolkit's too */
+    bool private_driver;   /* programs need a run path to the driver */
 
     /* The host compilers that come with the nvcc in this folder, the best first. */
     struct list (*host_compilers)(struct host *host, const char *bin, const struct cpu *cpu);
     /* Names of the form "package-1.2.3", for parts that can be of another release unnoticed. */
     struct list (*drifting_packages)(const struct host *host, const struct candidate *candidate);
+    /* A pattern for files whose names change whenever a package is installed or upgraded. */
+    const char *(*package_records)(const struct host *host, const struct candidate *candidate);
     /* The CUDA major that an add-on's package is named for; 0 if it is not this layout's. */
     int (*addon_major)(const struct host *host, const char *name, const char *library);
 
@@ -138,6 +142,9 @@ struct candidate *candidate_add(struct discovery *discovery, candidate_list *can
 /* A toolkit under one prefix, as NVIDIA installs it. Add-ons may be among the system's files. */
 void candidate_add_whole(struct discovery *discovery, candidate_list *candidates,
                          const struct layout *layout, const char *prefix);
+
+/* Whether a prefix is the /usr of a system: this one, the sysroot, or one unpacked somewhere. */
+bool prefix_is_a_systems(const struct discovery *discovery, const char *prefix);
 
 /* layouts/pip.c: the wheels of a Python environment, which may also be one of conda's. */
 

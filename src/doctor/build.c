@@ -19,51 +19,6 @@ static void check_path(struct search *search, finding_list *findings)
                 toolkit->place->location);
 }
 
-static void check_header_folder(const struct toolkit *toolkit, finding_list *findings,
-                                const char *folder, const char *origin)
-{
-    struct host *host = toolkit->host;
-    const char *header = host->platform->is_absolute(folder)
-                             ? fs_real(host, fs_file(host, folder, path_name(toolkit->header)))
-                             : NULL;
-    if (header && !str_equal(header, fs_real(host, toolkit->header)))
-        finding_add(host->arena, findings, "other-headers", SEVERITY_WARNING,
-                    origin ? str_format(host->arena, "Take that folder out of %s.", origin)
-                           : "Remove them, or build under `cuda-probe exec --`.",
-                    "%s has another toolkit's headers, and the compiler looks there before %s",
-                    folder, path_parent(host->arena, toolkit->header));
-}
-
-static bool has_system_headers(const struct toolkit *toolkit)
-{
-    const struct host *host = toolkit->host;
-    return str_matches(path_parent(host->arena, toolkit->header),
-                       host->platform->compilers.system_headers);
-}
-
-void doctor_check_headers(const struct toolkit *toolkit, finding_list *findings, bool in_root)
-{
-    struct host *host = toolkit->host;
-    EACH_IN (name, STRINGS("CPPFLAGS", "CFLAGS", "CXXFLAGS", "CUDAFLAGS", "NVCC_PREPEND_FLAGS")) {
-        const char *previous = NULL;
-        EACH (word, str_split(host->arena, env_get(host, name), SPACES)) {
-            const char *folder =
-                str_among(previous, STRINGS("-I", "-isystem")) ? word : str_after(word, "-I");
-            check_header_folder(toolkit, findings, str_or(folder, ""), name);
-            previous = word;
-        }
-    }
-    /* CPATH comes before every -isystem; the rest come only before /usr/include, which gets no
-     * flag. */
-    bool unflagged = !in_root && has_system_headers(toolkit);
-    EACH_IN (name, unflagged ? STRINGS("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
-                             : STRINGS("CPATH"))
-        EACH (folder, env_folders(host, name))
-            check_header_folder(toolkit, findings, folder, name);
-    if (unflagged)
-        check_header_folder(toolkit, findings, "/usr/local/include", NULL);
-}
-
 static void check_complete(struct toolkit *toolkit, finding_list *findings)
 {
     struct arena *arena = toolkit->host->arena;
@@ -121,7 +76,6 @@ void doctor_check_build(struct search *search, finding_list *findings)
     struct toolkit *toolkit = search->chosen->toolkit;
     struct arena *arena = search->host.arena;
     check_path(search, findings);
-    doctor_check_headers(toolkit, findings, search->exported_root);
     check_complete(toolkit, findings);
     if (!toolkit_has(toolkit, "nvcc"))
         return;

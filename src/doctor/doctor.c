@@ -5,9 +5,19 @@ static void examine_toolkit(struct search *search, struct report *report, findin
     struct devices devices = {0};
     if (!search->scope.target.foreign)
         devices = devices_query(&search->host);
-    report->toolkit = search->chosen->toolkit;
+    struct toolkit *toolkit = search->chosen->toolkit;
+    struct plan_options options = {.no_run_paths = search->request.no_rpath};
+    report->toolkit = toolkit;
     doctor_check_build(search, findings);
-    doctor_check_loader(search, findings);
+    doctor_check_route(search, toolkit, plan_make(toolkit, options), search->exported_root,
+                       findings);
+    doctor_check_loaded_driver(&search->host, search->scope.target.cpu, findings);
+    if (!search->host.inspected) {
+        options.root = ROOT_ALWAYS;
+        const struct plan *plan = plan_make(toolkit, options);
+        doctor_check_paths(&search->live, plan, findings);
+        doctor_check_command(toolkit, plan, list_of(search->host.arena, "make"), findings);
+    }
     report->driver = doctor_check_driver(report->toolkit, &devices, findings);
     doctor_check_gpus(search, &devices, findings);
     if (search->request.compile)

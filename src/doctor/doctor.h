@@ -27,15 +27,61 @@ struct report {
 
 struct report doctor_examine(struct search *search);
 
+/* routes.c */
+
+/* Which of them the environment would lead to another toolkit's libraries. */
+struct misled {
+    bool linker, loader;
+};
+
+/* What would spoil a build that uses the plan, with the settings of `env` or without them. */
+struct misled doctor_check_route(struct search *search, const struct toolkit *toolkit,
+                                 const struct plan *plan, bool with_settings,
+                                 finding_list *findings);
+/* The part of that which is about linking and loading. */
+struct misled doctor_check_libraries(struct search *search, const struct plan *plan,
+                                     bool with_settings, finding_list *findings);
+/* Paths that `exec` or the package could not carry. The plan has to have a root. */
+void doctor_check_paths(struct host *live, const struct plan *plan, finding_list *findings);
+
 /* build.c */
 
 void doctor_check_build(struct search *search, finding_list *findings);
+
+/* flags.c */
+
+struct flags {
+    const char *origin; /* the variable that holds them */
+    struct list include_dirs, library_dirs, run_dirs;
+};
+typedef VECTOR(struct flags) flags_list;
+
+struct flags flags_read(struct arena *arena, const char *origin, const char *text);
+flags_list user_flags(const struct search *search); /* the environment's, and the CMake project's */
+
+/* headers.c */
+
+/* Whose CUDA files a folder has. */
+enum owner { OWNER_NONE, OWNER_OURS, OWNER_OTHER };
+
+enum owner headers_owner(const struct toolkit *toolkit, const char *folder);
+bool has_system_headers(const struct toolkit *toolkit);
 /* With `in_root`, for builds that name a classic root's include folder. */
-void doctor_check_headers(const struct toolkit *toolkit, finding_list *findings, bool in_root);
+void doctor_check_headers(const struct search *search, const struct toolkit *toolkit, bool in_root,
+                          finding_list *findings);
 
-/* loader.c */
+/* linker.c, loader.c: each returns whether it would be misled. */
 
-void doctor_check_loader(struct search *search, finding_list *findings);
+bool doctor_check_linker(const struct search *search, const struct plan *plan, bool with_settings,
+                         finding_list *findings);
+bool doctor_check_loader(struct search *search, const struct plan *plan, bool with_settings,
+                         finding_list *findings);
+void doctor_check_loaded_driver(struct host *host, const struct cpu *cpu, finding_list *findings);
+
+/* makefile.c */
+
+void doctor_check_command(struct toolkit *toolkit, const struct plan *plan, struct list command,
+                          finding_list *findings);
 
 /* driver.c */
 

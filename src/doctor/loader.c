@@ -8,25 +8,50 @@ struct check {
     struct map folders; /* those that have been reported */
 };
 
-/* Reports that programs will load `path` in place of `ours`, or of the driver if that is NULL. */
-static void report(struct check *check, const char *path, const char *ours, bool from_variable)
+/* `origin` is the setting that leads there; NULL for the loader's own configuration. */
+static const char *advice(const struct host *host, const char *path, const char *origin)
+{
+    const char *folder = path_parent(host->arena, path);
+    if (origin)
+        return str_format(host->arena, "Take %s out of %s.", folder, origin);
+    return str_format(host->arena, "Take %s out of %s.d, and run ldconfig.", folder,
+                      host->platform->loader.configuration);
+}
+
+static void report_stub(const struct host *host, finding_list *findings, const char *path,
+                        const char *origin)
+{
+    finding_add(host->arena, findings, "stub-loaded", SEVERITY_ERROR, advice(host, path, origin),
+                "programs will load %s, which is a stub for linking only", path);
+}
+
+void doctor_check_loaded_driver(struct host *host, const struct cpu *cpu, finding_list *findings)
+{
+    struct driver driver = driver_find(host, cpu);
+    if (driver.stub)
+        report_stub(host, findings, driver.path,
+                    driver.from_variable ? host->platform->loader.variable : NULL);
+}
+
+/* Says whose library of that name the folders have, and reports it if it is not ours. */
+static enum owner check_folders(struct check *check, const struct link *link, const char *soname,
+                                struct list folders, const char *origin)
 {
     struct host *host = check->host;
-    struct arena *arena = host->arena;
-    const struct loader_rules *rules = &host->platform->loader;
-    const char *folder = path_parent(arena, path);
-    if (!map_add(arena, &check->folders, folder, folder))
-        return;
-    const char *fix =
-        str_format(arena, "Take %s out of %s.d, and run ldconfig.", folder, rules->configuration);
-    if (from_variable)
-        fix = str_format(arena, "Take %s out of %s.", folder, rules->variable);
+    const char *path = loader_find(host, folders, soname, check->cpu);
+    if (!path)
+        return OWNER_NONE;
+    if (str_equal(fs_real(host, path), link->loaded_file))
+        return OWNER_OURS;
+    if (!map_add(host->arena, &check->folders, path_parent(host->arena, path), path))
+        return OWNER_OTHER;
     if (library_is_stub(host, path))
-        finding_add(arena, check->findings, "stub-loaded", SEVERITY_ERROR, fix,
-                    "programs will load %s, which is a stub for linking only", path);
+        report_stub(host, check->findings, path, origin);
     else
-        finding_add(arena, check->findings, "other-library", SEVERITY_WARNING, fix,
-                    "programs will load %s instead of %s", path, ours);
+        finding_add(host->arena, check->findings, "other-library", SEVERITY_WARNING,
+                    advice(host, path, origin), "programs will load %s instead of %s", path,
+                    link->file);
+    return OWNER_OTHER;
 }
 
 static const char *soname_of(struct host *host, const char *library)
@@ -35,28 +60,38 @@ static const char *soname_of(struct host *host, const char *library)
     return soname ? soname : path_name(str_or(fs_link_target(host, library), library));
 }
 
-void doctor_check_loader(struct search *search, finding_list *findings)
+bool doctor_check_loader(struct search *search, const struct plan *plan, bool with_settings,
+                         finding_list *findings)
 {
     struct host *host = &search->host;
     struct check check = {host, search->scope.target.cpu, findings, {0}};
-    struct driver driver = driver_find(host, check.cpu);
-    if (driver.stub)
-        report(&check, driver.path, NULL, driver.from_variable);
-
-    /* LD_LIBRARY_PATH comes before a run path, and ld.so.conf after it. */
-    struct list named = env_folders(host, host->platform->loader.variable);
+    const char *variable = host->platform->loader.variable;
+    struct list named = env_folders(host, variable), unflagged = env_folders(host, "LD_RUN_PATH");
     struct list system = loader_system_folders(host, check.cpu);
-    const struct plan *plan = plan_make(
-        search->chosen->toolkit, (struct plan_options){.no_run_paths = search->request.no_rpath});
+    flags_list all = user_flags(search);
+    bool has_rivals = named.count;
+    for (const struct flags *flags = all.items; flags->origin; flags++)
+        has_rivals |= flags->run_dirs.count > 0;
+
+    /* In the loader's order: its variable, the user's run paths, ours, and then its own folders. */
+    bool misled = false;
     EACH_LINK (link, plan) {
-        if (!link->loaded_file || component_find(link->name)->kind != KIND_SHARED)
+        bool has_run_path = link->run_dirs.count;
+        if (!link->loaded_file || component_find(link->name)->kind != KIND_SHARED ||
+            (has_run_path && !has_rivals))
             continue;
         const char *soname = soname_of(host, link->file);
-        const char *path = loader_find(host, named, soname, check.cpu);
-        bool from_variable = path;
-        if (!path && !link->run_dirs.count)
-            path = loader_find(host, system, soname, check.cpu);
-        if (path && !str_equal(fs_real(host, path), link->loaded_file))
-            report(&check, path, link->file, from_variable);
+        enum owner owner = check_folders(&check, link, soname, named, variable);
+        misled |= owner == OWNER_OTHER;
+        for (const struct flags *flags = all.items; flags->origin; flags++) {
+            bool behind_ours = with_settings && has_run_path && str_equal(flags->origin, "LDFLAGS");
+            if (!behind_ours)
+                check_folders(&check, link, soname, flags->run_dirs, flags->origin);
+        }
+        if (owner == OWNER_NONE && !has_run_path)
+            owner = check_folders(&check, link, soname, unflagged, "LD_RUN_PATH");
+        if (owner == OWNER_NONE && !has_run_path)
+            check_folders(&check, link, soname, system, NULL);
     }
+    return misled;
 }

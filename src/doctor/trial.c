@@ -16,7 +16,9 @@ struct trial {
 /* Returns whether the command succeeded. */
 static bool attempt(struct trial *trial, struct list command, const char *id, const char *what)
 {
-    struct host *host = &trial->search->host;
+    /* nvcc's temporary files go where they are removed even if it is killed. */
+    struct host inside = trial->search->host, *host = &inside;
+    inside.environment = environment_with(host->arena, host->environment, "TMPDIR", trial->folder);
     struct output output = run_capture(host, command.items, TRIAL_SECONDS);
     if (!output.problem && output.status == 0)
         return true;
@@ -44,18 +46,21 @@ static void try_kernel(void *context)
     struct plan plan = *plan_make(toolkit, options);
     if (plan.root) {
         const char *folder = path_join(arena, trial->folder, "root");
-        struct root root = root_prepare(&search->live, &plan, folder, trial->findings);
+        struct root root =
+            root_prepare(&search->live, &plan, ROOT_IN_OWN_FOLDER, folder, &(finding_list){0});
         root_write(&search->live, &root);
         plan = root.plan;
     }
-    entry_list files = {0};
-    PUSH(arena, files, {path_join(arena, trial->folder, "trial.cu"), template_trial, ENTRY_FILE});
-    write_files(&search->live, files);
+    struct entry source = {path_join(arena, trial->folder, "trial.cu"), template_trial, ENTRY_FILE};
+    write_place(&search->live, write_draft(write_lock(&search->live, trial->folder), &source));
+    write_unlock(&search->live);
 
     const char *program = path_join(arena, trial->folder, "trial");
-    struct list command = list_from(arena, STRINGS(plan.nvcc, files.items[0].path, "-o", program));
+    struct list command = list_from(arena, STRINGS(plan.nvcc, source.path, "-o", program));
     if (plan.host_compiler && !plan.host_compiler_in_flags)
         list_add(arena, &command, str_format(arena, "-ccbin=%s", plan.host_compiler));
+    list_add(arena, &command,
+             str_format(arena, "-DRELEASE=%d%02d", plan.headers.part[0], plan.headers.part[1]));
     bool runs = trial->devices->all.count;
     if (runs) {
         int gpu = architecture_for_gpu(toolkit_architectures(&search->host, toolkit),
@@ -83,7 +88,7 @@ enum trial_result doctor_try_kernel(struct search *search, const struct devices 
     struct trial trial = {search, devices, findings, process_scratch_folder(&search->live),
                           TRIAL_FAILED};
     cudaprobe_status status = arena_try(arena, try_kernel, &trial);
-    write_remove(&search->live, trial.folder);
+    write_remove_tree(&search->live, trial.folder);
     if (status != CUDAPROBE_OK)
         arena_fail(arena, status, "%s", arena->message);
     return trial.result;

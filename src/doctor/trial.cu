@@ -3,6 +3,10 @@
 #include <cstdio>
 #include <functional>
 
+#if CUDART_VERSION / 10 != RELEASE
+#error nvcc has taken the headers of another toolkit
+#endif
+
 __global__ void root(float *value)
 {
     *value = sqrtf(*value);

@@ -16,6 +16,7 @@ static const char *facts(struct arena *arena, const struct plan *plan)
     struct list watched = list_of(arena, plan->header), present = {0}, missing = {0};
     list_add(arena, &watched, plan->runtime_file);
     list_add(arena, &watched, plan->nvcc_binary);
+    list_extend(arena, &watched, plan->watched_folders);
     EACH_LINK (link, plan) {
         const char *name = str_lower(arena, link->name);
         if (link->missing)
@@ -28,15 +29,18 @@ static const char *facts(struct arena *arena, const struct plan *plan)
     set_fact(&text, "VERSION", version_text(arena, plan->version));
     set_fact(&text, "DESCRIPTION", plan->description);
     set_fact(&text, "HEADER", plan->header);
-    set_fact(&text, "HEADER_NUMBER",
-             str_format(arena, "%d%02d[0-9]", plan->headers.part[0], plan->headers.part[1]));
+    set_fact(&text, "HEADER_NUMBER", header_number_pattern(arena, plan));
+    set_fact(&text, "ID", plan->id);
+    set_fact(&text, "ROOT", plan->root_path);
     set_fact(&text, "NVCC", plan->nvcc);
     set_fact(&text, "NVCC_BINARY", plan->nvcc_binary);
+    set_fact(&text, "NVCC_SIZE", str_format(arena, "%llu", (unsigned long long)plan->nvcc_size));
     set_fact(&text, "NVCC_VERSION", version_text(arena, plan->compiler_version));
     set_fact(&text, "HOST_COMPILER", plan->host_compiler);
     set_fact(&text, "COMPILER_HINT", plan->compiler_hint);
     set_facts(&text, "PIECES", plan->pieces);
     set_facts(&text, "WATCHED", watched);
+    set_fact(&text, "WATCHED_NAMES", plan->watched_names);
     set_facts(&text, "INCLUDE_DIRS", plan->flag_dirs);
     set_facts(&text, "ARCHITECTURES", plan->architectures);
     set_facts(&text, "ALL", plan->all_architectures);
@@ -167,9 +171,10 @@ static const char *targets(struct arena *arena, const struct plan *plan)
 
 void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder, entry_list *files)
 {
-    const char *functions =
-        str_format(arena, "%s\n%s\n%s\n%s\n%s\n%s", template_request, template_check, template_keep,
-                   template_language, template_targets, template_architectures);
+    struct list parts =
+        list_from(arena, STRINGS(template_request, template_check, template_keep, template_language,
+                                 template_hooks, template_targets, template_architectures));
+    const char *functions = list_join(arena, parts, "\n");
     const char *const *pairs =
         STRINGS("NOTICE", GENERATED_NOTICE, "PACKAGE_VERSION", CUDA_PROBE_VERSION, "FUNCTIONS",
                 functions, "FACTS", facts(arena, plan), "VARIABLES", variables(arena, plan),

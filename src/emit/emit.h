@@ -10,9 +10,9 @@
 
 /* Files under cmake/templates and pkgconfig, embedded by the build. */
 extern const char template_module[], template_request[], template_check[], template_keep[],
-    template_language[], template_targets[], template_find[], template_toolchain[],
-    template_pkgconfig[], template_nvcc[], template_profile[], template_architectures[],
-    template_compat[];
+    template_hooks[], template_language[], template_targets[], template_find[],
+    template_toolchain[], template_pkgconfig[], template_nvcc[], template_profile[],
+    template_architectures[], template_compat[];
 
 /* quote.c: each gives the text as its format's literal, or fails and names what it cannot carry. */
 
@@ -72,7 +72,12 @@ void emit_pkgconfig(struct arena *arena, const struct plan *plan, const char *fo
 entry_list emit_root(struct arena *arena, const struct plan *plan, bool with_pkgconfig);
 const char *root_host_compiler(struct arena *arena, const struct plan *plan); /* its script there */
 
+/* A regular expression for the number that the plan's header defines. */
+const char *header_number_pattern(struct arena *arena, const struct plan *plan);
+
 /* settings.c */
+
+extern const char *const root_variables[]; /* those that are set to the root itself */
 
 struct setting {
     const char *name, *value; /* a NULL value unsets it */
@@ -85,6 +90,10 @@ struct surroundings {
     struct list before;             /* the same, less any settings of ours */
     const char *package;            /* the folder of our CMake package, if known */
     const char *require, *compiler; /* of the request */
+    bool no_system;                 /* the request's, if it is to hold inside the build */
+    const char *guard;              /* a folder to put between the root and another nvcc on PATH */
+    /* The environment would have the linker, or the loader, take another toolkit's libraries. */
+    bool misleads_linker, misleads_loader;
 };
 
 /* What points builds at the plan's root. */

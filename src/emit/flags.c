@@ -22,25 +22,28 @@ flag_list flags_to_compile(struct arena *arena, const struct plan *plan, const s
     const char *option = plan->platform->compilers.include_flag;
     flag_list flags = {0};
     add_folders(arena, &flags, option, plan->flag_dirs);
-    for (size_t i = 0; i < link->order.count; i++)
-        add_folders(arena, &flags, option, link->order.items[i]->include_dirs);
+    EACH (name, link->order)
+        add_folders(arena, &flags, option, plan_link(plan, name)->include_dirs);
     return flags;
 }
 
 flag_list flags_to_link(struct arena *arena, const struct plan *plan, const struct link *link)
 {
     struct list folders = {0}, stub_folders = {0}, run_dirs = {0}, libraries = {0}, system = {0};
-    for (size_t i = 0; i < link->order.count; i++) {
-        const struct link *each = link->order.items[i];
+    struct list files = {0};
+    EACH (name, link->order) {
+        const struct link *each = plan_link(plan, name);
         EACH (folder, each->run_dirs)
             list_add(arena, &run_dirs, quote_run_path(arena, folder));
         list_add(arena, &libraries, each->link_name);
         list_extend(arena, &system, each->system_libraries);
-        if (each->stub) {
+        if (!each->link_name) {
+            list_add(arena, &files, each->file);
+        } else if (each->stub) {
             /* The folder of stubs has one for most libraries, so the real ones go first. */
             list_add(arena, &folders, plan->library_dir);
             list_add(arena, &stub_folders, path_parent(arena, each->file));
-        } else if (each->file) {
+        } else {
             list_add(arena, &folders, path_parent(arena, each->file));
         }
     }
@@ -50,6 +53,8 @@ flag_list flags_to_link(struct arena *arena, const struct plan *plan, const stru
     add_folders(arena, &flags, family->folder_flag, folders);
     add_folders(arena, &flags, family->folder_flag, stub_folders);
     add_folders(arena, &flags, family->run_path_flag, run_dirs);
+    EACH (file, files) /* in a root, whose path needs no quotes */
+        add(arena, &flags, (struct flag){"", file, false});
     list_extend(arena, &libraries, system);
     EACH (name, libraries)
         add(arena, &flags, (struct flag){family->library_flag, name, false});

@@ -25,13 +25,13 @@ static void number_folders(struct module *module, const struct link *link)
 {
     EACH (folder, module->plan->flag_dirs)
         variable(module, folder);
-    for (size_t i = 0; i < link->order.count; i++) {
-        const struct link *each = link->order.items[i];
+    EACH (name, link->order) {
+        const struct link *each = plan_link(module->plan, name);
         EACH (folder, each->include_dirs)
             variable(module, folder);
         EACH (folder, each->run_dirs)
             variable(module, folder);
-        if (each->file)
+        if (each->link_name)
             variable(module, path_parent(module->arena, each->file));
     }
 }

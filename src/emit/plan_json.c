@@ -9,7 +9,7 @@ static void add_link(struct json *json, const struct plan *plan, const struct li
         list_extend(arena, &include_dirs, plan->flag_dirs);
     list_extend(arena, &include_dirs, link->include_dirs);
     for (size_t i = 1; i < link->order.count; i++)
-        list_add(arena, &needs, link->order.items[i]->name);
+        list_add(arena, &needs, link->order.items[i]);
 
     json_open(json, link->name, '{');
     json_list(json, "include_dirs", include_dirs);

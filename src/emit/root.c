@@ -21,13 +21,15 @@ const char *root_host_compiler(struct arena *arena, const struct plan *plan)
     return path_join(arena, plan->root_path, "libexec/g++");
 }
 
+const char *header_number_pattern(struct arena *arena, const struct plan *plan)
+{
+    return str_format(arena, "%d%02d[0-9]", plan->headers.part[0], plan->headers.part[1]);
+}
+
 static const char *profile(struct arena *arena, const struct plan *plan)
 {
     const struct root_plan *root = plan->root;
     struct text extra = text_new(arena);
-    if (root->system_headers) /* the first line keeps the second from ending in an empty entry */
-        text_add(&extra,
-                 "CPLUS_INCLUDE_PATH ?= $(TOP)/include\nCPLUS_INCLUDE_PATH += $(TOP)/include:\n");
     const char *run_path = list_join(arena, plan->run_dirs, plan->platform->list_separator);
     if (*run_path && !strpbrk(run_path, "$#\"\\\r\n"))
         text_format(&extra, "LD_RUN_PATH ?= %s\n", run_path);
@@ -42,12 +44,26 @@ static const char *profile(struct arena *arena, const struct plan *plan)
 
 static const char *nvcc_script(struct arena *arena, const struct plan *plan)
 {
-    /* As CMake does, so that -Wl flags from LDFLAGS or pkg-config get through. */
-    const char *flags = "";
+    const char *as_system = "-isystem \"$top/include\"", *includes = as_system;
+    if (plan->root->nested_cccl)
+        includes = str_format(arena, "%s -isystem \"$top/include/cccl\"", as_system);
+
+    /* The first is as CMake does, so that -Wl flags from LDFLAGS or pkg-config get through. */
+    struct list flags = {0};
     if (plan->compiler_version.part[0] >= 11)
-        flags = "--forward-unknown-to-host-compiler";
-    return text_fill(arena, template_nvcc,
-                     STRINGS("NOTICE", GENERATED_NOTICE, "ROOT", plan->root_path, "FLAGS", flags));
+        list_add(arena, &flags, "--forward-unknown-to-host-compiler");
+    if (plan->root->system_headers)
+        list_add(arena, &flags, as_system);
+    // clang-format off
+    return text_fill(arena, template_nvcc, STRINGS(
+        "NOTICE", GENERATED_NOTICE,
+        "STAMP", plan->root->compiler_stamp,
+        "VERSION", version_text(arena, plan->version),
+        "HEADER", path_name(plan->header),
+        "NUMBER", header_number_pattern(arena, plan),
+        "INCLUDES", includes,
+        "FLAGS", list_join(arena, flags, " ")));
+    // clang-format on
 }
 
 static void add_compiler(struct tree *tree, const struct plan *plan)

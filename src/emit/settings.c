@@ -1,6 +1,10 @@
 /* The environment that points builds at a classic root. formats/exports.c takes it away again. */
 #include "emit/emit.h"
 
+const char *const root_variables[] = {
+    EXPORTED_ROOT,           "CUDA_PATH",         "CUDA_HOME", "CUDA_ROOT", "CUDAToolkit_ROOT",
+    "CUDA_TOOLKIT_ROOT_DIR", "CUDA_TOOLKIT_ROOT", NULL};
+
 struct settings {
     struct arena *arena;
     const struct plan *plan;
@@ -33,11 +37,41 @@ static void prepend(struct settings *settings, const char *name, const char *our
     set(settings, name, ours);
 }
 
+/* nvcc's flags, less any that name a host compiler. */
+static const char *without_host_compiler(struct arena *arena, const char *flags)
+{
+    struct list kept = {0};
+    bool is_value = false;
+    EACH (word, str_split(arena, flags, " ")) {
+        bool is_option = str_among(word, STRINGS("-ccbin", "--compiler-bindir"));
+        if (!is_option && !is_value &&
+            !str_matches(word, STRINGS("-ccbin=*", "--compiler-bindir=*")))
+            list_add(arena, &kept, word);
+        is_value = is_option;
+    }
+    return kept.count ? list_join(arena, kept, " ") : NULL;
+}
+
+/* nvcc reads these itself, and would prefer them to the root's compiler. */
+static void overrule_host_compiler(struct settings *settings)
+{
+    if (now(settings, "NVCC_CCBIN"))
+        set(settings, "NVCC_CCBIN", settings->plan->host_compiler);
+    EACH_IN (name, STRINGS("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")) {
+        const char *flags = str_or(now(settings, name), "");
+        if (strstr(flags, "-ccbin") || strstr(flags, "--compiler-bindir"))
+            PUSH(settings->arena, settings->list,
+                 {name, without_host_compiler(settings->arena, flags)});
+    }
+}
+
 static void set_compilers(struct settings *settings)
 {
     struct arena *arena = settings->arena;
     const struct plan *plan = settings->plan;
     const char *theirs = now(settings, "CUDACXX");
+    if (plan->host_compiler_by_option)
+        overrule_host_compiler(settings);
     if (theirs && !strstr(theirs, "nvcc"))
         return; /* clang, which finds the root through CUDAToolkit_ROOT */
     if (!plan->nvcc) {
@@ -58,7 +92,9 @@ static void set_compilers(struct settings *settings)
 static void set_run_paths(struct settings *settings, finding_list *findings)
 {
     struct arena *arena = settings->arena;
-    struct list flags = {0}, folders = {0};
+    struct list flags = {0}, nix_flags = {0}, folders = {0};
+    if (settings->surroundings->misleads_linker)
+        list_add(arena, &flags, exports_link_flag(arena, settings->plan->root_path));
     EACH (folder, settings->plan->run_dirs) {
         const char *refuser = NULL;
         if (strpbrk(folder, ":$"))
@@ -72,12 +108,17 @@ static void set_run_paths(struct settings *settings, finding_list *findings)
                         "programs may not find %s, whose name %s cannot carry", folder, refuser);
         else
             list_add(arena, &flags, exports_run_flag(arena, folder));
+        if (!refuser && !strchr(folder, ' '))
+            list_add(arena, &nix_flags, exports_nix_flag(arena, folder));
     }
     const char *separator = settings->plan->platform->list_separator;
     const char *run_path = list_join(arena, folders, separator);
     prepend(settings, "LDFLAGS", list_join(arena, flags, " "), " ");
     prepend(settings, "LD_RUN_PATH", run_path, separator);
     set(settings, EXPORTED_RUN_PATH, run_path);
+    /* Nix's linker always passes an -rpath, and its fix-up keeps only the first that serves. */
+    if (before(settings, "NIX_LDFLAGS"))
+        prepend(settings, "NIX_LDFLAGS_BEFORE", list_join(arena, nix_flags, " "), " ");
 }
 
 static void set_search_paths(struct settings *settings)
@@ -85,16 +126,25 @@ static void set_search_paths(struct settings *settings)
     struct arena *arena = settings->arena;
     const char *root = settings->plan->root_path;
     const char *separator = settings->plan->platform->list_separator;
+    struct list programs = list_of(arena, path_join(arena, root, "bin"));
+    list_add(arena, &programs, settings->surroundings->guard);
     if (before(settings, "PATH")) /* an unset one stands for the system's default */
-        prepend(settings, "PATH", path_join(arena, root, "bin"), separator);
+        prepend(settings, "PATH", list_join(arena, programs, separator), separator);
+    if (settings->surroundings->misleads_loader)
+        prepend(settings, settings->plan->platform->loader.variable,
+                path_join(arena, root, "lib64"), separator);
     prepend(settings, "PKG_CONFIG_PATH", path_join(arena, root, "lib64/pkgconfig"), separator);
     prepend(settings, "CMAKE_PREFIX_PATH", root, separator);
 }
 
-/* Variables that an option overruled would otherwise decide again inside the build. */
-static void set_overruled(struct settings *settings)
+/* The request's options have to hold for a find_package or a cuda-probe inside the build too. */
+static void pass_on_request(struct settings *settings)
 {
     const struct surroundings *surroundings = settings->surroundings;
+    if (!settings->plan->has_run_paths)
+        set(settings, "CUDA_PROBE_NO_RPATH", "1");
+    if (surroundings->no_system)
+        set(settings, "CUDA_PROBE_NO_SYSTEM", "1");
     if (now(settings, "CUDA_PROBE_TOOLKIT"))
         set(settings, "CUDA_PROBE_TOOLKIT", settings->plan->root_path);
     if (before(settings, "CUDA_PROBE_REQUIRE"))
@@ -110,7 +160,8 @@ static void restore_the_rest(struct settings *settings)
     struct list named = {0};
     for (size_t i = 0; i < settings->list.count; i++)
         list_add(settings->arena, &named, settings->list.items[i].name);
-    EACH_IN (name, STRINGS("CUDACXX", "CUDAHOSTCXX", "LDFLAGS", "LD_RUN_PATH", EXPORTED_RUN_PATH))
+    EACH_IN (name, STRINGS("CUDACXX", "CUDAHOSTCXX", "LDFLAGS", "LD_RUN_PATH", EXPORTED_RUN_PATH,
+                           "LD_LIBRARY_PATH", "NIX_LDFLAGS_BEFORE"))
         if (!list_has(named, name) && now(settings, name) &&
             !str_equal(now(settings, name), before(settings, name)))
             PUSH(settings->arena, settings->list, {name, before(settings, name)});
@@ -120,16 +171,16 @@ setting_list emit_settings(struct arena *arena, const struct plan *plan,
                            const struct surroundings *surroundings, finding_list *findings)
 {
     struct settings settings = {.arena = arena, .plan = plan, .surroundings = surroundings};
-    EACH_IN (name, STRINGS(EXPORTED_ROOT, "CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDAToolkit_ROOT",
-                           "CUDA_TOOLKIT_ROOT_DIR", "CUDA_TOOLKIT_ROOT"))
+    EACH_IN (name, root_variables)
         set(&settings, name, plan->root_path);
     set(&settings, "CUDA_PROBE_VERSION", version_text(arena, plan->version));
+    set(&settings, "CUDA_PROBE_ID", plan->id);
     set_compilers(&settings);
     set_search_paths(&settings);
     set_run_paths(&settings, findings);
     set(&settings, "CudaProbe_DIR",
         str_or(before(&settings, "CudaProbe_DIR"), surroundings->package));
-    set_overruled(&settings);
+    pass_on_request(&settings);
     restore_the_rest(&settings);
     return settings.list;
 }

@@ -8,7 +8,7 @@ static const char *without_entries(struct arena *arena, const char *value, const
     for (bool more = true; more;) {
         size_t length = strcspn(value, separator);
         const char *entry = str_copy(arena, value, length);
-        if (!path_within(entry, root) && !list_has(ours, entry))
+        if (!path_within(entry, root) && !list_has(ours, entry) && !str_ends(entry, GUARD_FOLDER))
             list_add(arena, &kept, entry);
         more = value[length];
         value += length + 1;
@@ -16,10 +16,9 @@ static const char *without_entries(struct arena *arena, const char *value, const
     return kept.count ? list_join(arena, kept, separator) : NULL;
 }
 
-static const char *without_run_flags(struct arena *arena, const char *flags, struct list folders)
+static const char *without_flags(struct arena *arena, const char *flags, struct list ours)
 {
-    EACH (folder, folders) {
-        const char *flag = exports_run_flag(arena, folder);
+    EACH (flag, ours) {
         if (str_equal(flags, flag))
             return NULL;
         flags = str_replace(arena, flags, str_format(arena, "%s ", flag), "");
@@ -34,17 +33,25 @@ struct list exports_removed(struct arena *arena, struct list environment, const 
         return environment;
     const char *run_path = environment_get(environment, EXPORTED_RUN_PATH);
     struct list run_dirs = str_split(arena, run_path, separator), before = {0};
+    struct list flags = list_of(arena, exports_link_flag(arena, root)), nix_flags = {0};
+    EACH (folder, run_dirs) {
+        list_add(arena, &flags, exports_run_flag(arena, folder));
+        list_add(arena, &nix_flags, exports_nix_flag(arena, folder));
+    }
     EACH (variable, environment) {
         const char *name = str_copy(arena, variable, strcspn(variable, "="));
         const char *value = str_after(variable + strlen(name), "=");
-        if (!value || str_among(name, STRINGS(EXPORTED_RUN_PATH, "CUDA_PROBE_VERSION")))
+        if (!value ||
+            str_among(name, STRINGS(EXPORTED_RUN_PATH, "CUDA_PROBE_VERSION", "CUDA_PROBE_ID")))
             continue;
         if (str_equal(name, "LD_RUN_PATH"))
             value = without_entries(arena, value, separator, root, run_dirs);
         else if (str_equal(name, "LDFLAGS"))
-            value = without_run_flags(arena, value, run_dirs);
-        else if (str_matches(name,
-                             STRINGS("CUDA*", "PATH", "PKG_CONFIG_PATH", "CMAKE_PREFIX_PATH")))
+            value = without_flags(arena, value, flags);
+        else if (str_equal(name, "NIX_LDFLAGS_BEFORE"))
+            value = without_flags(arena, value, nix_flags);
+        else if (str_matches(name, STRINGS("CUDA*", "PATH", "PKG_CONFIG_PATH", "CMAKE_PREFIX_PATH",
+                                           "LD_LIBRARY_PATH")))
             value = without_entries(arena, value, separator, root, (struct list){0});
         if (value)
             list_add(arena, &before, str_format(arena, "%s=%s", name, value));
@@ -58,4 +65,14 @@ const char *exports_run_flag(struct arena *arena, const char *folder)
     if (strchr(folder, ' '))
         return str_format(arena, "-Xlinker \"-rpath=%s\"", folder);
     return str_format(arena, "-Xlinker -rpath=%s", folder);
+}
+
+const char *exports_link_flag(struct arena *arena, const char *root)
+{
+    return str_format(arena, "-L%s/lib64", root);
+}
+
+const char *exports_nix_flag(struct arena *arena, const char *folder)
+{
+    return str_format(arena, "-rpath %s", folder);
 }

@@ -29,6 +29,7 @@ const char *json_find(struct arena *arena, const char *text, const char *const *
 #define TOOL_BANNER "Cuda compilation tools, release "
 
 struct version version_of_json(struct arena *arena, const char *text, const char *component);
+struct version version_of_number(long number); /* CUDA_VERSION's 12060 */
 struct version version_of_txt(const char *text);
 struct version version_of_banner(const char *after_marker); /* "13.0, V13.0.88" */
 
@@ -65,10 +66,14 @@ struct marker marker_parse(struct arena *arena, const char *text);
 
 #define EXPORTED_ROOT "CUDA_PROBE_ROOT"
 #define EXPORTED_RUN_PATH "CUDA_PROBE_RUN_PATH"
+#define GUARD_FOLDER "share/cuda-probe/guard" /* below the program's prefix */
 
 /* The environment as it was before them. `separator` is that of lists such as PATH. */
 struct list exports_removed(struct arena *arena, struct list environment, const char *separator);
-const char *exports_run_flag(struct arena *arena, const char *folder); /* for LDFLAGS */
+/* The flags that are put before the user's own: two for LDFLAGS, and one for Nix's linker. */
+const char *exports_run_flag(struct arena *arena, const char *folder);
+const char *exports_link_flag(struct arena *arena, const char *root);
+const char *exports_nix_flag(struct arena *arena, const char *folder);
 
 /* Programs and libraries, in any format. */
 

@@ -14,6 +14,11 @@ struct version version_of_json(struct arena *arena, const char *text, const char
     return dotted(json_find(arena, text, STRINGS(component, "version")));
 }
 
+struct version version_of_number(long number)
+{
+    return (struct version){{(int)(number / 1000), (int)(number % 1000 / 10)}, 2};
+}
+
 /* Its third number is nvcc's build, not the release's update, so only two are taken. */
 struct version version_of_txt(const char *text)
 {

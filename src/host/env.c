@@ -13,7 +13,8 @@ struct host host_apart(const struct host *host, struct arena *arena)
                          .platform = host->platform,
                          .environment = host->environment,
                          .inspected = host->inspected,
-                         .tracer = host->tracer};
+                         .tracer = host->tracer,
+                         .interrupted = host->interrupted};
 }
 
 char *host_buffer(struct host *host)

@@ -85,6 +85,11 @@ bool fs_is_program(const struct host *host, const char *path)
     return S_ISREG(status.st_mode) && (status.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH));
 }
 
+uint64_t fs_size(const struct host *host, const char *path)
+{
+    return (uint64_t)status_of(host, path).st_size;
+}
+
 const char *fs_stamp(const struct host *host, const char *path)
 {
     struct stat status = status_of(host, path);

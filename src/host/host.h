@@ -3,6 +3,8 @@
 
 #include "platform/platform.h"
 
+#include <signal.h>
+
 enum {
     READ_LIMIT = 256 * 1024, /* bytes read from a text file, or from a program's output */
     SCAN_LIMIT = 256 << 20,  /* bytes searched in a program that may not be run */
@@ -20,12 +22,13 @@ struct host {
     const struct platform *platform;
     struct list environment; /* NAME=value */
     const char *inspected;   /* NULL for the live machine, the only one whose programs are run */
-    bool thorough;           /* run a program even where its file gives the answer */
     struct tracer tracer;
-    struct inputs *inputs; /* NULL if they are not being noted */
-    char *buffer;          /* see host_buffer */
-    struct map answers;    /* of wrappers that have been run, by path */
-    struct list path;      /* see env_path */
+    const volatile sig_atomic_t *interrupted; /* once that is not 0, children are ended; or NULL */
+    struct lock *locks;                       /* the latest of those that are held */
+    struct inputs *inputs;                    /* NULL if they are not being noted */
+    char *buffer;                             /* see host_buffer */
+    struct map answers;                       /* of wrappers that have been run, by path */
+    struct list path;                         /* see env_path */
 };
 
 /* env.c */
@@ -70,6 +73,7 @@ const char *fs_folder(const struct host *host, const char *folder, const char *n
 const char *fs_program(const struct host *host, const char *folder, const char *name);
 const char *fs_find_program(struct host *host, const char *name);      /* as a shell would */
 const char *fs_link_target(const struct host *host, const char *path); /* one step; absolute */
+uint64_t fs_size(const struct host *host, const char *path);
 const char *fs_stamp(const struct host *host, const char *path);  /* changes when the file does */
 struct list fs_list(const struct host *host, const char *folder); /* sorted names */
 struct list fs_glob(const struct host *host, const char *folder, const char *pattern);
@@ -85,14 +89,54 @@ const char *fs_scan(struct host *host, const char *path, const char *marker);
 
 /* write.c: always on the live machine. Failures unwind with CUDAPROBE_WRITE_FAILED. */
 
-bool write_is_current(struct host *live, const struct entry *file);
-/* Replaces the files that differ, once all of them have been written beside their places. */
-void write_files(struct host *live, entry_list files);
-void write_remove(struct host *live, const char *path); /* a file or a whole tree */
-/* Makes a folder appear whole. With `replace`, it takes the place of the one that is there. */
-void write_tree(struct host *live, const char *folder, entry_list entries, bool replace);
-/* Makes a folder that only its user can enter, and returns why not if it cannot. */
-const char *write_private_folder(struct host *live, const char *folder);
+#define DRAFT_NAME ".cuda-probe-draft" /* starts the name of a writer's folder of drafts */
+
+/* A file that is complete, and has only to be moved to its place. */
+struct draft {
+    const char *from, *to;
+};
+
+_Noreturn void write_fail(struct host *live, const char *path);           /* for errno */
+bool write_folders(struct host *live, const char *folder, unsigned mode); /* and those above it */
+const char *write_make_folder(struct host *live, const char *folder);     /* gives it resolved */
+/* Makes the folder, and waits until other writers have left it. Locks nest, also on one folder. */
+struct lock *write_lock(struct host *live, const char *folder);
+void write_unlock(struct host *live); /* the latest; drafts that were not placed are discarded */
+bool write_is_current(struct host *live, const struct entry *entry);
+struct draft write_draft(struct lock *lock, const struct entry *entry); /* for below that folder */
+void write_place(struct host *live, struct draft draft);
+/* Makes a folder appear whole in the locked one. Returns false if another writer was first. */
+bool write_new_folder(struct lock *above, const char *folder, entry_list entries);
+void write_remove_file(struct host *live, const char *path);
+bool write_remove_if_empty(const char *folder);
+void write_remove_tree(struct host *live, const char *path); /* only for a folder of our own */
+
+/* survey.c */
+
+struct item {
+    const char *path; /* below the surveyed folder */
+    enum { ITEM_FILE, ITEM_FOLDER, ITEM_LINK, ITEM_OTHER } kind;
+    const char *target; /* of a link, as it is written */
+    uint64_t size;
+    int64_t seconds; /* when it was last changed */
+};
+typedef VECTOR(struct item) item_list;
+
+/* Each folder comes before its contents. Drafts are left out. Fails if any of it cannot be listed.
+ */
+item_list survey_folder(struct host *live, const char *folder);
+
+/* private.c */
+
+unsigned private_user(void);
+/* Returns why this cannot be a folder that only its user can enter, or NULL. `exposed` says that
+ * others can write beside it. Without `make`, nothing is changed. */
+const char *private_folder(struct host *live, const char *folder, bool exposed, bool make);
+/* Whether what we put in this resolved folder is safe from being renamed by other users. */
+bool others_cannot_change(const struct host *live, const char *folder);
+bool programs_can_run_in(const struct host *live, const char *folder); /* once it is made */
+long days_since_use(const char *folder);
+void mark_as_used(const char *folder);
 
 /* run.c */
 
@@ -114,6 +158,9 @@ const char *library_file(const struct host *host, void *library, const char *sym
 
 /* process.c: a command that cannot be run gives 126, or 127 if it is not found. */
 
+/* From now on, a signal that would end the process is only noted here, so that it can clean up. */
+const volatile sig_atomic_t *process_defer_signals(void);
+void process_resume_signals(void); /* ends the process, if one was noted */
 _Noreturn void process_become(struct list command, struct list environment);
 /* A signal that would end this process is passed on, and ends it once the command has gone. */
 int process_run(struct list command, struct list environment);

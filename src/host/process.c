@@ -8,8 +8,42 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+static volatile sig_atomic_t deferred;
+
+static bool is_ignored(int number)
+{
+    struct sigaction action;
+    return sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN;
+}
+
+static void defer(int number)
+{
+    deferred = number;
+}
+
+const volatile sig_atomic_t *process_defer_signals(void)
+{
+    /* The same signal a second time ends the process at once. */
+    struct sigaction action = {.sa_handler = defer, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT(endings); i++)
+        if (!is_ignored(endings[i]))
+            sigaction(endings[i], &action, NULL);
+    return &deferred;
+}
+
+void process_resume_signals(void)
+{
+    for (size_t i = 0; i < COUNT(endings); i++)
+        if (!is_ignored(endings[i]))
+            signal(endings[i], SIG_DFL);
+    if (deferred)
+        raise(deferred);
+}
+
 void process_become(struct list command, struct list environment)
 {
+    process_resume_signals();
     environ = (char **)environment.items; /* so that the new PATH is searched */
     execvp(command.items[0], (char *const *)command.items);
     int error = errno;
@@ -20,12 +54,11 @@ void process_become(struct list command, struct list environment)
 int process_run(struct list command, struct list environment)
 {
     sigset_t awaited, before;
-    struct sigaction action;
-    const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    process_resume_signals();
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
     for (size_t i = 0; i < COUNT(endings); i++)
-        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+        if (!is_ignored(endings[i]))
             sigaddset(&awaited, endings[i]);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &awaited, &before);
@@ -46,7 +79,9 @@ int process_run(struct list command, struct list environment)
     sigprocmask(SIG_SETMASK, &before, NULL);
     if (received)
         raise(received);
-    return child < 0 ? 126 : WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    if (child < 0)
+        return 126;
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 const char *process_prefix(const struct host *live)

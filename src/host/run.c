@@ -45,13 +45,26 @@ static bool has_ended(pid_t child, siginfo_t *end)
     return result == 0 ? end->si_pid != 0 : errno != EINTR;
 }
 
-/* Reads until the child ends: the end of the pipe may come earlier, or never. */
-static bool collect(char *buffer, int pipe, pid_t child, double deadline, siginfo_t *end)
+static bool is_interrupted(const struct host *host)
 {
+    return host->interrupted && *host->interrupted;
+}
+
+/* Whoever cleans up next must not meet processes that are still writing. */
+static void await_group(pid_t group)
+{
+    for (int tries = 0; tries < 20 && kill(-group, 0) == 0; tries++)
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+}
+
+/* Reads until the child ends: the end of the pipe may come earlier, or never. */
+static bool collect(struct host *host, int pipe, pid_t child, double deadline, siginfo_t *end)
+{
+    char *buffer = host->buffer;
     struct pollfd source = {.fd = pipe, .events = POLLIN};
     size_t length = 0;
     long pause = 20000; /* nanoseconds */
-    while (length < READ_LIMIT && now() < deadline) {
+    while (length < READ_LIMIT && now() < deadline && !is_interrupted(host)) {
         bool ended = has_ended(child, end);
         if (source.fd >= 0 && poll(&source, 1, ended ? 0 : 20) > 0) {
             ssize_t count = read(pipe, buffer + length, READ_LIMIT - length);
@@ -99,7 +112,7 @@ struct output run_capture(struct host *host, const char *const *argv, int second
 
     siginfo_t end = {0};
     double deadline = now() + seconds;
-    bool ended = collect(host->buffer, ends[0], child, deadline, &end);
+    bool ended = collect(host, ends[0], child, deadline, &end);
     close(ends[0]);
     kill(-child, SIGKILL);
     if (!ended)
@@ -107,6 +120,10 @@ struct output run_capture(struct host *host, const char *const *argv, int second
     while (waitpid(child, NULL, 0) < 0 && errno == EINTR) {
     }
 
+    if (is_interrupted(host)) {
+        await_group(child);
+        arena_fail(arena, CUDAPROBE_NOT_FOUND, "interrupted");
+    }
     output.status = end.si_status;
     if (!ended && now() >= deadline)
         output.problem = str_format(arena, "gave no answer in %d seconds", seconds);

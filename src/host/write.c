@@ -3,34 +3,51 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-#define DRAFT ".cuda-probe-draft"
+/* A folder that this process is writing in. */
+struct lock {
+    struct host *live;
+    const char *folder; /* resolved */
+    int file;
+    bool exclusive;    /* no other writer is at work there */
+    const char *draft; /* where things are put together; NULL until that is needed */
+    size_t drafted;
+    struct lock *outer;
+    struct guard guard;
+};
 
-enum { EXCHANGE = 2 }; /* RENAME_EXCHANGE, which musl does not define */
-
-static _Noreturn void fail(struct host *live, const char *path)
+void write_fail(struct host *live, const char *path)
 {
-    if (errno == ENOMEM)
+    int error = errno;
+    if (error == ENOMEM)
         arena_exhausted(live->arena);
+    const char *remedy = "Make it writable";
+    if (error == ENOSPC || error == EDQUOT)
+        remedy = "The disk is full: free some space";
     arena_fail(live->arena, CUDAPROBE_WRITE_FAILED,
-               "cannot write %s: %s\nMake it writable, or choose another folder with --prefix DIR.",
-               path, strerror(errno));
+               "cannot write %s: %s\n%s, or choose another folder with --prefix DIR.", path,
+               strerror(error), remedy);
 }
 
-static bool make_folders(struct host *live, const char *folder, mode_t mode)
+bool write_folders(struct host *live, const char *folder, unsigned mode)
 {
     if (mkdir(folder, mode) == 0 || errno == EEXIST)
         return true;
-    return errno == ENOENT && make_folders(live, path_parent(live->arena, folder), mode) &&
+    return errno == ENOENT && write_folders(live, path_parent(live->arena, folder), mode) &&
            (mkdir(folder, mode) == 0 || errno == EEXIST);
+}
+
+/* ccache knows a compiler by its size and time, so a script's time has to follow its text. */
+static void date_by_content(int file, const char *content)
+{
+    time_t seconds = 1000000000 + (time_t)(hash_text(0, content) % 500000000);
+    futimens(file, (struct timespec[]){{.tv_nsec = UTIME_NOW}, {.tv_sec = seconds}});
 }
 
 static bool create(const char *path, const struct entry *entry)
@@ -44,6 +61,8 @@ static bool create(const char *path, const struct entry *entry)
     const char *rest = entry->content;
     for (ssize_t count; *rest && (count = write(file, rest, strlen(rest))) > 0;)
         rest += count;
+    if (!*rest && entry->kind == ENTRY_SCRIPT)
+        date_by_content(file, entry->content);
     return close(file) == 0 && !*rest;
 }
 
@@ -58,33 +77,36 @@ static bool remove_tree(const char *path)
     return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT;
 }
 
-void write_remove(struct host *live, const char *path)
+void write_remove_tree(struct host *live, const char *path)
 {
     if (!remove_tree(path))
-        fail(live, path);
+        write_fail(live, path);
 }
 
-/* Where things are put together before they take their places in the folder above. */
-struct draft {
-    const char *path;
-    int lock;
-    struct guard guard;
-};
-
-static void discard_draft(void *resource)
+void write_remove_file(struct host *live, const char *path)
 {
-    struct draft *draft = resource;
-    remove_tree(draft->path);
-    close(draft->lock);
+    if (unlink(path) != 0 && errno != ENOENT)
+        write_fail(live, path);
 }
 
-static void close_lock(void *resource)
+bool write_remove_if_empty(const char *folder)
 {
-    close(*(int *)resource);
+    return rmdir(folder) == 0;
+}
+
+static void release(void *resource)
+{
+    struct lock *lock = resource;
+    if (lock->file < 0) /* an outer lock has the folder */
+        return;
+    if (lock->draft)
+        remove_tree(lock->draft);
+    close(lock->file);
+    lock->live->locks = lock->outer;
 }
 
 /* Anyone who can read a folder can lock it, so the wait has an end. */
-static bool take_lock(int folder)
+static bool wait_for_turn(int folder)
 {
     for (int tries = RUN_SECONDS * 100; flock(folder, LOCK_EX | LOCK_NB) != 0; tries--) {
         if (errno != EWOULDBLOCK || !tries)
@@ -94,111 +116,97 @@ static bool take_lock(int folder)
     return true;
 }
 
-/* Writers take turns by locking the folder, so a draft that is already there is a dead writer's.
- * Without the lock, as on NFS, each writer has a draft of its own. */
-static void open_draft(struct host *live, struct draft *draft, const char *folder)
+const char *write_make_folder(struct host *live, const char *folder)
 {
-    if (!make_folders(live, folder, 0777))
-        fail(live, folder);
-    draft->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (draft->lock < 0)
-        fail(live, folder);
-    arena_hold(live->arena, &draft->guard, close_lock, &draft->lock);
-    bool locked = take_lock(draft->lock);
-    char *path = str_format(live->arena, "%s/" DRAFT "%s", folder, locked ? "" : "-XXXXXX");
-    if (locked ? !remove_tree(path) || mkdir(path, 0700) != 0 : !mkdtemp(path))
-        fail(live, folder);
-    draft->path = path;
-    draft->guard.release = discard_draft;
-    draft->guard.resource = draft;
+    const char *real = write_folders(live, folder, 0777) ? fs_real(live, folder) : NULL;
+    if (!real)
+        write_fail(live, folder);
+    return real;
 }
 
-bool write_is_current(struct host *live, const struct entry *file)
+struct lock *write_lock(struct host *live, const char *folder)
 {
-    size_t length = strlen(file->content);
-    char *present = arena_alloc(live->arena, length + 1);
-    if (file->kind == ENTRY_LINK)
-        return readlink(file->path, present, length + 1) == (ssize_t)length &&
-               memcmp(present, file->content, length) == 0;
-    return fs_read(live, file->path, 0, present, length + 1) == length &&
-           memcmp(present, file->content, length) == 0;
+    struct lock *lock = NEW(live->arena, struct lock);
+    *lock = (struct lock){live, write_make_folder(live, folder), -1, .outer = live->locks};
+    arena_hold(live->arena, &lock->guard, release, lock);
+    for (struct lock *held = live->locks; held; held = held->outer)
+        if (str_equal(held->folder, lock->folder))
+            return held;
+
+    lock->file = open(lock->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock->file < 0)
+        write_fail(live, folder);
+    live->locks = lock;
+    lock->exclusive = wait_for_turn(lock->file);
+    return lock;
 }
 
-void write_files(struct host *live, entry_list files)
+void write_unlock(struct host *live)
 {
-    struct arena *arena = live->arena;
-    struct list changed = {0}, folders = {0}, drafted = {0};
-    for (size_t i = 0; i < files.count; i++) {
-        const char *path = files.items[i].path, *folder = path_parent(arena, path);
-        bool current = write_is_current(live, &files.items[i]);
-        if (!current && !make_folders(live, folder, 0777))
-            fail(live, folder);
-        if (!current && fs_is_folder(live, path)) {
-            errno = EISDIR;
-            fail(live, path);
-        }
-        const char *real = current ? "" : fs_real(live, folder);
-        if (!real)
-            fail(live, folder);
-        list_add(arena, &changed, real);
-        list_add_new(arena, &folders, current ? NULL : real);
-    }
-
-    list_sort(&folders); /* one order of locking for all writers */
-    struct draft *drafts = arena_alloc(arena, folders.count * sizeof *drafts);
-    for (size_t i = 0; i < folders.count; i++)
-        open_draft(live, &drafts[i], folders.items[i]);
-    for (size_t i = 0; i < changed.count; i++) {
-        const char *path = "";
-        if (*changed.items[i]) {
-            path = path_join(arena, drafts[list_seek(folders, changed.items[i])].path,
-                             path_name(files.items[i].path));
-            if (!create(path, &files.items[i]))
-                fail(live, files.items[i].path);
-        }
-        list_add(arena, &drafted, path);
-    }
-    for (size_t i = 0; i < drafted.count; i++)
-        if (*drafted.items[i] && rename(drafted.items[i], files.items[i].path) != 0)
-            fail(live, files.items[i].path);
-    for (size_t i = 0; i < folders.count; i++)
-        arena_release(arena);
-}
-
-void write_tree(struct host *live, const char *folder, entry_list entries, bool replace)
-{
-    struct draft draft;
-    open_draft(live, &draft, path_parent(live->arena, folder));
-    if (replace || !fs_list(live, folder).count) {
-        const char *tree = path_join(live->arena, draft.path, "new");
-        const char *old = path_join(live->arena, draft.path, "old");
-        for (size_t i = 0; i < entries.count; i++) {
-            const struct entry *entry = &entries.items[i];
-            const char *path = path_join(live->arena, tree, entry->path);
-            if (!create(path, entry) &&
-                !(make_folders(live, path_parent(live->arena, path), 0777) && create(path, entry)))
-                fail(live, folder);
-        }
-        /* Not every file system can exchange two folders in one step. */
-        bool placed = rename(tree, folder) == 0;
-        if (!placed && (errno == ENOTEMPTY || errno == EEXIST))
-            placed = !replace ||
-                     syscall(SYS_renameat2, AT_FDCWD, tree, AT_FDCWD, folder, EXCHANGE) == 0 ||
-                     (rename(folder, old) == 0 && rename(tree, folder) == 0);
-        if (!placed)
-            fail(live, folder);
-    }
     arena_release(live->arena);
 }
 
-const char *write_private_folder(struct host *live, const char *folder)
+/* With the lock, a draft that is already there is a dead writer's. Without it, as on NFS, each
+ * writer has a draft of its own. */
+static const char *draft_of(struct lock *lock)
 {
-    struct stat status;
-    if (!make_folders(live, folder, 0700) || stat(folder, &status) != 0)
-        return strerror(errno);
-    if (!S_ISDIR(status.st_mode))
-        return strerror(ENOTDIR);
-    if (status.st_uid != geteuid())
-        return "it belongs to another user";
-    return (status.st_mode & 077) && chmod(folder, 0700) != 0 ? strerror(errno) : NULL;
+    if (lock->draft)
+        return lock->draft;
+    const char *suffix = lock->exclusive ? "" : "-XXXXXX";
+    char *path = str_format(lock->live->arena, "%s/" DRAFT_NAME "%s", lock->folder, suffix);
+    bool made = lock->exclusive ? remove_tree(path) && mkdir(path, 0700) == 0 : !!mkdtemp(path);
+    if (!made)
+        write_fail(lock->live, lock->folder);
+    lock->draft = path;
+    return path;
+}
+
+bool write_is_current(struct host *live, const struct entry *entry)
+{
+    size_t length = strlen(entry->content), found;
+    char *present = arena_alloc(live->arena, length + 1);
+    if (entry->kind == ENTRY_LINK)
+        found = (size_t)readlink(entry->path, present, length + 1);
+    else
+        found = fs_read(live, entry->path, 0, present, length + 1);
+    if (entry->kind == ENTRY_SCRIPT && access(entry->path, X_OK) != 0)
+        return false;
+    return found == length && memcmp(present, entry->content, length) == 0;
+}
+
+struct draft write_draft(struct lock *lock, const struct entry *entry)
+{
+    struct host *live = lock->live;
+    struct draft draft = {str_format(live->arena, "%s/%zu", draft_of(lock), lock->drafted++),
+                          entry->path};
+    write_make_folder(live, path_parent(live->arena, entry->path));
+    if (!create(draft.from, entry))
+        write_fail(live, entry->path);
+    return draft;
+}
+
+void write_place(struct host *live, struct draft draft)
+{
+    if (rename(draft.from, draft.to) != 0)
+        write_fail(live, draft.to);
+}
+
+bool write_new_folder(struct lock *above, const char *folder, entry_list entries)
+{
+    struct host *live = above->live;
+    const char *tree = path_join(live->arena, draft_of(above), "new");
+    for (size_t i = 0; i < entries.count; i++) {
+        const struct entry *entry = &entries.items[i];
+        const char *path = path_join(live->arena, tree, entry->path);
+        bool made = create(path, entry);
+        if (!made && errno == ENOENT)
+            made = write_folders(live, path_parent(live->arena, path), 0777) && create(path, entry);
+        if (!made)
+            write_fail(live, folder);
+    }
+    if (rename(tree, folder) == 0)
+        return true;
+    if (errno != ENOTEMPTY && errno != EEXIST)
+        write_fail(live, folder);
+    return false;
 }

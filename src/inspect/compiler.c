@@ -1,6 +1,8 @@
 /* nvcc, its helpers and its version. */
 #include "inspect/inspect.h"
 
+#define NO_VERSION "does not give its version"
+
 typedef const char *finder(const struct host *host, const char *folder, const char *name);
 
 static const char *find_under(struct host *host, const struct candidate *place,
@@ -55,24 +57,42 @@ static struct version read_version(struct host *host, const char *binary)
     return version.count == 3 ? version : (struct version){0};
 }
 
-static struct version ask_version(struct host *host, const char *tool, const char **problem)
+static struct version run_for_version(struct host *host, const char *tool, const char **problem)
 {
-    const char *binary = nvcc_binary(host, tool);
+    struct output output = run_capture(host, STRINGS(tool, "--version"), RUN_SECONDS);
     struct version version = {0};
-    if (!host->thorough)
-        version = read_version(host, binary);
-    if (!version.count && host->inspected) {
-        version = version_of_banner(fs_scan(host, binary, TOOL_BANNER));
-    } else if (!version.count) {
-        struct output output = run_capture(host, STRINGS(tool, "--version"), RUN_SECONDS);
-        *problem = output.problem;
-        if (!output.problem)
-            version = version_of_banner(str_after(strstr(output.text, TOOL_BANNER), TOOL_BANNER));
-    }
-    if (!version.count && !*problem)
-        *problem = "does not give its version";
-    host_trace(host, "%s %s", tool, str_or(*problem, version_text(host->arena, version)));
+    *problem = output.problem;
+    if (!output.problem)
+        version = version_of_banner(str_after(strstr(output.text, TOOL_BANNER), TOOL_BANNER));
     return version;
+}
+
+static const char *ask_version(struct host *host, struct compiler *compiler, const char *tool)
+{
+    const char *binary = nvcc_binary(host, tool), *problem = NULL;
+    compiler->version = read_version(host, binary);
+    compiler->unproven = compiler->version.count && !host->inspected;
+    if (!compiler->version.count && host->inspected)
+        compiler->version = version_of_banner(fs_scan(host, binary, TOOL_BANNER));
+    else if (!compiler->version.count)
+        compiler->version = run_for_version(host, tool, &problem);
+    if (!compiler->version.count && !problem)
+        problem = NO_VERSION;
+    host_trace(host, "%s %s", tool, str_or(problem, version_text(host->arena, compiler->version)));
+    return problem;
+}
+
+const char *compiler_fails_to_start(struct host *host, const struct compiler *compiler)
+{
+    const char *problem = NULL;
+    if (!compiler->nvcc || !compiler->unproven ||
+        run_for_version(host, compiler->nvcc, &problem).count)
+        return NULL;
+    /* The system's loader says why on the first line. */
+    const char *said = str_copy(host->arena, host->buffer, strcspn(host->buffer, "\n"));
+    if (!problem)
+        problem = str_format(host->arena, NO_VERSION "%s%s", *said ? ": " : "", said);
+    return str_format(host->arena, "%s %s", compiler->nvcc, problem);
 }
 
 void compiler_ask(struct host *host, struct compiler *compiler)
@@ -89,7 +109,7 @@ void compiler_ask(struct host *host, struct compiler *compiler)
     const char *tool = place->nvcc ? place->nvcc : compiler_tool(host, place, "ptxas");
     const char *problem = place->nvcc_problem;
     if (tool && !problem)
-        compiler->version = ask_version(host, tool, &problem);
+        problem = ask_version(host, compiler, tool);
     if (problem)
         compiler->problem = str_format(host->arena, "%s %s", tool, problem);
     else

@@ -53,6 +53,7 @@ struct compiler {
     const char *nvcc; /* NULL if there is none that works */
     const char *problem;
     struct version version; /* of nvcc, or else of ptxas */
+    bool unproven;          /* that was read from its file, so it may still fail to start */
     const char *libdevice;
 };
 
@@ -60,6 +61,8 @@ struct compiler {
 struct compiler *compiler_of(const struct scope *scope, const struct candidate *place,
                              const struct folders *known);
 void compiler_ask(struct host *host, struct compiler *compiler);
+/* Runs an nvcc that is still unproven. NULL if it works. */
+const char *compiler_fails_to_start(struct host *host, const struct compiler *compiler);
 const char *compiler_tool(struct host *host, const struct candidate *place, const char *name);
 
 /* toolkit.c */

@@ -46,7 +46,7 @@ static void read_headers(struct toolkit *toolkit, const char *name, const char *
                 toolkit->problem = str_format(host->arena, "cannot read %s from %s", macro, path);
             continue;
         }
-        struct version version = {{(int)(number / 1000), (int)(number % 1000 / 10)}, 2};
+        struct version version = version_of_number(number);
         host_trace(host, "%s says %s", path, version_text(host->arena, version));
         if (toolkit->header) {
             toolkit_check_release(toolkit, path, version, NULL);

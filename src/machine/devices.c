@@ -146,7 +146,7 @@ struct devices devices_query(struct host *host)
     if (whole && !library_is_stub(host, devices.library))
         error = api.version(&version);
     if (!error) {
-        devices.cuda = (struct version){{version / 1000, version % 1000 / 10}, 2};
+        devices.cuda = version_of_number(version);
         devices.driver_version = driver_version(host, devices.library);
         error = api.init(0);
     }

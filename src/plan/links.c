@@ -141,15 +141,15 @@ static void add_order(struct arena *arena, const struct plan *plan, struct link 
     struct list visited = {0};
     visit(arena, plan, &visited, link);
     for (size_t i = visited.count; i--;)
-        PUSH(arena, link->order, plan_link(plan, visited.items[i]));
+        list_add(arena, &link->order, visited.items[i]);
 }
 
-void plan_add_links(struct plan *plan, struct toolkit *toolkit, bool run_paths)
+void plan_add_links(struct plan *plan, struct toolkit *toolkit)
 {
     struct arena *arena = toolkit->host->arena;
     EACH_COMPONENT (component) {
         struct link link = make_link(plan, toolkit, component);
-        if (run_paths && !link.missing && link.kind != LINK_TOOL)
+        if (plan->has_run_paths && !link.missing && link.kind != LINK_TOOL)
             link.run_dirs = run_dirs(toolkit, component, &link);
         if (!(component->traits & (THIRD_PARTY | OWN_FOLDER)))
             EACH (folder, link.run_dirs)

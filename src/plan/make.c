@@ -20,12 +20,14 @@ static void add_compiler(struct plan *plan, struct toolkit *toolkit)
     plan->libdevice = compiler->libdevice;
     if (plan->nvcc)
         plan->nvcc_binary = nvcc_binary(toolkit->host, compiler->nvcc);
+    plan->nvcc_size = fs_size(toolkit->host, plan->nvcc_binary);
     if (compiler->place != toolkit->named_by)
         plan->compiler_hint =
             str_or(compiler->place->nvcc, toolkit_part_named(toolkit, "ptxas")->file);
 
     const struct host_compiler *host_compiler = toolkit_host_compiler(toolkit);
     plan->host_compiler = host_compiler->path;
+    plan->host_compiler_by_option = host_compiler->source == HOST_COMPILER_OPTION;
     plan->host_compiler_in_flags = host_compiler->source == HOST_COMPILER_FLAGS;
     plan->host_compiler_in_variable = host_compiler->source == HOST_COMPILER_CUDAHOSTCXX;
 }
@@ -50,6 +52,26 @@ static void add_folders(struct plan *plan, struct toolkit *toolkit)
         plan->target_dir = path_parent(arena, plan->include_dir);
 }
 
+/* Any package would change a folder that holds more than CUDA, and there the runtime's name tells.
+ */
+static void add_watched(struct plan *plan, const struct toolkit *toolkit)
+{
+    struct host *host = toolkit->host;
+    const char *bin = plan->nvcc_binary ? path_parent(host->arena, plan->nvcc_binary) : NULL;
+    const char *const folders[] = {plan->include_dir, plan->library_dir, bin};
+    for (size_t i = 0; i < COUNT(folders); i++)
+        if (folders[i] && !host->platform->loader.is_default(folders[i]) &&
+            !prefix_is_shared(host, path_parent(host->arena, folders[i])))
+            list_add(host->arena, &plan->watched_folders, folders[i]);
+    if (toolkit->place->layout->package_records)
+        plan->watched_names = toolkit->place->layout->package_records(host, toolkit->place);
+}
+
+static bool needs_root(const struct plan *plan, struct toolkit *toolkit)
+{
+    return toolkit->place->layout->wrapped_compilers || (plan->nvcc && toolkit_needs_root(toolkit));
+}
+
 const struct plan *plan_make(struct toolkit *toolkit, struct plan_options options)
 {
     struct host *host = toolkit->host;
@@ -65,13 +87,17 @@ const struct plan *plan_make(struct toolkit *toolkit, struct plan_options option
         .release = toolkit->release,
         .headers = toolkit->headers,
         .runtime = toolkit->runtime,
+        .has_run_paths = !options.no_run_paths,
         .header = toolkit->header,
         .runtime_file = fs_real(host, toolkit_part_named(toolkit, "cudart")->file),
     };
+    plan->id = str_format(arena, "%s-%08x", version_text(arena, plan->version),
+                          (unsigned)(hash_text(0, plan->description) >> 32));
     add_compiler(plan, toolkit);
     add_folders(plan, toolkit);
+    add_watched(plan, toolkit);
     plan_add_include_dirs(plan, toolkit);
-    plan_add_links(plan, toolkit, !options.no_run_paths);
+    plan_add_links(plan, toolkit);
 
     if (options.architectures) {
         plan->architectures = toolkit_architectures(host, toolkit);
@@ -79,7 +105,7 @@ const struct plan *plan_make(struct toolkit *toolkit, struct plan_options option
         plan->major_architectures = architectures_all(arena, plan->architectures, true);
     }
     if (options.root == ROOT_ALWAYS ||
-        (options.root == ROOT_IF_NEEDED && plan->nvcc && toolkit_needs_root(toolkit)))
+        (options.root == ROOT_IF_NEEDED && needs_root(plan, toolkit)))
         plan->root = plan_root(plan, toolkit);
     return plan;
 }

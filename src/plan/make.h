@@ -17,7 +17,7 @@ const struct plan *plan_make(struct toolkit *toolkit, struct plan_options option
 /* links.c: these fill in their parts of a plan. */
 
 void plan_add_include_dirs(struct plan *plan, struct toolkit *toolkit);
-void plan_add_links(struct plan *plan, struct toolkit *toolkit, bool run_paths);
+void plan_add_links(struct plan *plan, struct toolkit *toolkit);
 
 /* root.c */
 

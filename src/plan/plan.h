@@ -17,7 +17,7 @@ struct link {
     const char *loaded_file; /* NULL for a stub, an archive or a program */
     bool stub;               /* `file` only stands in for a library; its folder is searched last */
     bool link_only;          /* the system supplies it at run time, so nothing may lead to `file` */
-    const char *link_name;   /* what follows the linker's -l */
+    const char *link_name;   /* what follows the linker's -l; NULL to name `file` itself */
     const char *pc_name;     /* of NVIDIA's own .pc file for it; NULL if there is none */
 
     const char *header_dir;       /* where its own header is */
@@ -26,7 +26,7 @@ struct link {
     struct list courtesies;       /* further targets that FindCUDAToolkit's users expect */
     struct list system_libraries; /* as they follow -l */
     struct list run_dirs;
-    VECTOR(const struct link *) order; /* itself, then all that it needs, in the linker's order */
+    struct list order; /* itself, then all that it needs, in the linker's order */
 };
 
 /* What goes into a classic root, apart from the files that are written for it. */
@@ -35,22 +35,32 @@ struct root_plan {
     entry_list links;    /* paths are below the root's top; of two for one path, the first counts */
     bool system_headers; /* its headers have to count as the system's, or they clash with glibc */
     bool nested_cccl;    /* CCCL is in include/cccl */
-    struct list stamps;  /* change when the toolkit's main files do */
+    /* Builds take headers and stubs from the root. The compilers that come with such a toolkit
+     * disregard a flag for a folder that they know, and give each library's folder a run path. */
+    bool stands_in;
+    const char *name;           /* the same for as long as one build can go on using it */
+    const char *compiler_stamp; /* changes when any program that nvcc runs does */
 };
 
 struct plan {
     const struct platform *platform;
     const char *layout, *location;
     const char *description; /* tells it from other toolkits, in a few words */
+    const char *id;          /* the same, fit for a folder's name */
     struct list pieces;      /* hints that find it again */
     struct version version, release, headers, runtime;
     const char *header;       /* the one that gives the version */
     const char *runtime_file; /* its full name changes with its version */
+    /* An upgrade may bring older files, but it changes these folders or the names that match. */
+    struct list watched_folders;
+    const char *watched_names; /* a pattern, or NULL */
 
     /* Each of these is NULL if there is none. */
     const char *nvcc, *nvcc_binary, *libdevice, *host_compiler;
     const char *compiler_hint; /* finds a compiler from elsewhere again */
     struct version compiler_version;
+    uint64_t nvcc_size;             /* of its binary */
+    bool host_compiler_by_option;   /* so it overrules every variable */
     bool host_compiler_in_flags;    /* nvcc's own variables name it */
     bool host_compiler_in_variable; /* CUDAHOSTCXX does */
     /* Empty unless they were asked for, since that takes running nvcc. */
@@ -61,6 +71,7 @@ struct plan {
     bool target_dir_has_headers;                     /* so it does not move into a root */
     struct list include_dirs;
     struct list flag_dirs;     /* those of them that the compiler has to be told */
+    bool has_run_paths;        /* they were not declined, though there may be none */
     struct list run_dirs;      /* for a program that may link any of the libraries */
     VECTOR(struct link) links; /* one for each component, missing or not */
 

@@ -70,6 +70,43 @@ static const char *target_name(const struct plan *plan, const struct toolkit *to
     return str_among(own, names) ? own : str_or(names[0], "linux");
 }
 
+/* It leaves out which libraries there are, so that a root can gain one under a build folder. */
+static const char *name_of(const struct plan *plan, const struct toolkit *toolkit)
+{
+    struct arena *arena = toolkit->host->arena;
+    const char *const facts[] = {
+        plan->description,
+        list_join(arena, plan->pieces, "\n"),
+        plan->nvcc_binary,
+        plan->host_compiler,
+        plan->include_dir,
+        toolkit->scope->target.cpu->name,
+        toolkit->scope->sysroot,
+        toolkit->host->inspected,
+        toolkit->scope->hermetic ? "hermetic" : NULL,
+        plan->has_run_paths ? "run paths" : NULL,
+    };
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT(facts); i++)
+        hash = hash_text(hash, str_or(facts[i], ""));
+    return str_format(arena, "%s-%016llx", version_text(arena, plan->version),
+                      (unsigned long long)hash);
+}
+
+static const char *compiler_stamp(const struct plan *plan, const struct toolkit *toolkit)
+{
+    struct arena *arena = toolkit->host->arena;
+    struct list files = list_of(arena, plan->nvcc_binary);
+    list_add(arena, &files, fs_real(toolkit->host, plan->host_compiler));
+    list_add(arena, &files, plan->libdevice);
+    EACH_IN (name, STRINGS("cicc", "ptxas", "cudafe++", "fatbinary", "nvlink"))
+        list_add(arena, &files, plan_link(plan, name)->file);
+    uint64_t hash = hash_text(0, plan->description);
+    EACH (file, files)
+        hash = hash_text(hash_text(hash, file), fs_stamp(toolkit->host, file));
+    return str_format(arena, "%016llx", (unsigned long long)hash);
+}
+
 const struct root_plan *plan_root(const struct plan *plan, struct toolkit *toolkit)
 {
     struct arena *arena = toolkit->host->arena;
@@ -78,9 +115,10 @@ const struct root_plan *plan_root(const struct plan *plan, struct toolkit *toolk
     root->system_headers = toolkit_glibc_clash(toolkit) != CLASH_NONE;
     const char *cccl = plan_link(plan, "cccl")->header_dir;
     root->nested_cccl = cccl && str_equal(path_name(cccl), "cccl");
-    const char *const stamped[] = {plan->header, plan->nvcc_binary, plan->runtime_file};
-    for (size_t i = 0; i < COUNT(stamped); i++)
-        list_add(arena, &root->stamps, fs_stamp(toolkit->host, stamped[i]));
+    root->stands_in = toolkit->place->layout->wrapped_compilers;
+    root->system_headers |= root->stands_in;
+    root->name = name_of(plan, toolkit);
+    root->compiler_stamp = compiler_stamp(plan, toolkit);
 
     struct tree tree = {.arena = arena, .platform = plan->platform};
     const char *include = path_join(arena, root->target, "include");

@@ -35,13 +35,26 @@ static void prepare_hosts(struct search *search, struct arena *arena)
 {
     struct host *host = &search->host;
     search->live = host_live(arena, search->request.environment);
+    search->live.interrupted = search->request.interrupted;
     *host = search->live;
     if (search->request.platform)
         host->platform = search->request.platform;
     host->inputs = NEW(arena, struct inputs);
-    host->thorough = search->request.thorough;
     search->exported_root = env_get(host, EXPORTED_ROOT);
     host->environment = exports_removed(arena, host->environment, host->platform->list_separator);
+}
+
+struct requirement search_requirement(struct search *search, const char *text, const char *origin)
+{
+    struct arena *arena = search->host.arena;
+    struct requirement requirement = requirement_parse(arena, text, origin);
+    const char *meant = requirement_intersection(arena, &requirement);
+    if (meant)
+        finding_add(arena, &search->slips, "ambiguous-request", SEVERITY_WARNING,
+                    str_format(arena, "For all of them to hold, write \"%s\".", meant),
+                    "a comma means \"or\", so any one part of \"%s\" from %s is enough",
+                    requirement.text, origin);
+    return requirement;
 }
 
 void search_prepare(struct search *search, struct arena *arena, const struct request *given)
@@ -61,7 +74,8 @@ void search_prepare(struct search *search, struct arena *arena, const struct req
         host->tracer = request->tracer;
 
     struct demands *demands = &search->demands;
-    demands->required = requirement_parse(arena, request->require, origin);
+    finding_extend(arena, &search->slips, request->slips);
+    demands->required = search_requirement(search, request->require, origin);
     demands->version = requirement_parse(arena, request->version, "find_package");
     demands->pin_file = host->platform->pin_file;
     demand_components(arena, demands, request->components);

@@ -18,6 +18,10 @@ static void add_requested(struct search *search, source_list *sources)
         list_extend(arena, &option.paths, pieces.items[i].paths);
     if (option.paths.count)
         PUSH(arena, *sources, option);
+    else if (request->toolkit.count)
+        finding_add(arena, &search->slips, "ambiguous-request", SEVERITY_WARNING,
+                    "Give it a path, or leave it out.",
+                    "ignoring --toolkit %s, which names nothing", option.value);
 
     EACH (hint, request->hints) {
         struct origin origin = {ORIGIN_VARIABLE, str_copy(arena, hint, strcspn(hint, "="))};
@@ -37,7 +41,7 @@ static void add_pin(struct search *search, source_list *sources)
                    "cannot read all of %s\nIt has to be readable UTF-8 text of at most %d KiB.",
                    file, READ_LIMIT / 1024);
     struct pin pin = pin_parse(host->arena, text, file);
-    search->demands.pinned = requirement_parse(host->arena, pin.require, file);
+    search->demands.pinned = search_requirement(search, pin.require, file);
     sources_add_hint(host, sources, RANK_PATH, (struct origin){ORIGIN_PIN_FILE, file}, pin.toolkit);
 }
 

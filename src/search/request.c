@@ -47,6 +47,11 @@ void request_set(struct arena *arena, struct request *request, const struct opti
         *(bool *)field(request, option) = parse_switch(arena, option->name, value);
 }
 
+const char *request_text(struct request *request, const struct option_row *option)
+{
+    return option->type == OPTION_TEXT ? *(const char **)field(request, option) : NULL;
+}
+
 static struct list copy_list(struct arena *arena, struct list list)
 {
     struct list copied = {0};

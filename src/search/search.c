@@ -153,11 +153,26 @@ static bool is_settled(const struct search *search, enum rank rank)
     return rank > RANK_WEAK_VARIABLE;
 }
 
+/* The user expects a toolkit that comes first, and would not know why it lost. */
+static void warn_of_broken_compilers(struct search *search)
+{
+    for (size_t i = 0; search->chosen && search->contenders.items[i] != search->chosen; i++) {
+        const struct contender *loser = search->contenders.items[i];
+        const struct toolkit *toolkit = loser->toolkit;
+        if (loser->judgement.verdict != VERDICT_WRONG_VERSION && toolkit->compiler->problem &&
+            loser->source->rank >= RANK_ENVIRONMENT)
+            finding_add(search->host.arena, &search->findings, "broken-compiler", SEVERITY_WARNING,
+                        "Reinstall it.", "passing over the toolkit in %s, since %s",
+                        toolkit->place->location, toolkit->compiler->problem);
+    }
+}
+
 static void conclude(struct search *search)
 {
     struct arena *arena = search->host.arena;
     if (!is_decided(search))
         search->chosen = search->fallback;
+    warn_of_broken_compilers(search);
     for (size_t i = 0; i < search->contenders.count; i++) {
         struct contender *contender = search->contenders.items[i];
         if (search->request.all || !is_decided(search))
@@ -205,6 +220,7 @@ struct contender *search_result(const struct search *search)
 finding_list search_findings(const struct search *search)
 {
     finding_list all = {0};
+    finding_extend(search->host.arena, &all, search->slips);
     finding_extend(search->host.arena, &all, search->findings);
     if (search->chosen)
         finding_extend(search->host.arena, &all, search->chosen->toolkit->findings);

@@ -16,9 +16,10 @@ struct request {
 
     struct list environment; /* the process's, unless own_environment */
     bool own_environment;
-    const struct platform *platform; /* NULL for this machine's */
-    struct tracer tracer;            /* called if `verbose` */
-    bool thorough;                   /* run nvcc even where its file gives the answer */
+    const struct platform *platform;          /* NULL for this machine's */
+    struct tracer tracer;                     /* called if `verbose` */
+    const volatile sig_atomic_t *interrupted; /* as in a host */
+    finding_list slips;                       /* in the way that it was typed */
 };
 
 struct option_row {
@@ -34,6 +35,7 @@ const struct option_row *option_find(const char *name); /* NULL if there is none
 /* Copies the value. An empty text counts as not given. */
 void request_set(struct arena *arena, struct request *request, const struct option_row *option,
                  const char *value);
+const char *request_text(struct request *request, const struct option_row *option); /* or NULL */
 struct request request_copy(struct arena *arena, const struct request *request);
 /* Takes from the environment what the options leave open. */
 void request_complete(struct request *request, const struct host *host);
@@ -57,11 +59,15 @@ struct search {
     struct contender *chosen;
     struct contender *fallback; /* the first acceptable one without a compiler */
     struct failure failure;
-    finding_list findings; /* about the request and the hints; each toolkit has its own */
+    finding_list slips;    /* about the request */
+    finding_list findings; /* about the hints; each toolkit has its own */
 };
 
 /* Fails for a bad request. The search must not move afterwards. */
 void search_prepare(struct search *search, struct arena *arena, const struct request *request);
+
+/* Reads a requirement, and warns if its commas were probably meant as "and". */
+struct requirement search_requirement(struct search *search, const char *text, const char *origin);
 
 /* ranks.c */
 

@@ -25,7 +25,7 @@ USES = {
     "search": INSPECTED | {"choose"},
     "plan": INSPECTED | {"choose"},
     "emit": {"base", "formats", "plan"},
-    "deploy": {"base", "host", "plan", "emit"},
+    "deploy": {"base", "formats", "host", "plan", "emit"},
     "api": LIBRARY,
     "doctor": LIBRARY,
     "cli": LIBRARY | {"api", "doctor"},

@@ -83,6 +83,21 @@ def test_hints(box):
     finds(box, "no-toolkit", "error", "CUDACXX=/none/nvcc", env={"CUDACXX": "/none/nvcc"})
 
 
+def test_ambiguous_request(box):
+    healthy(box)
+    finds(box, "ambiguous-request", "warning", '">=12.4 <13"', arguments=["--require=>=12.4,12.*"])
+
+
+def test_paths_that_builds_would_trip_over(box):
+    top = healthy_live(box)
+    other = complete(box, "/other", "13.0.88")
+    write(box.path / "Makefile", f"CFLAGS = -I{other}/include\n")
+    finds(box, "fixed-path", "warning", "Makefile names", run=live)
+    box.env["CUDA_PROBE_TOOLKIT"] = str(top.rename(box.at("/a,b")))
+    said = finds(box, "odd-path", "warning", "cannot carry the ','", run=live)
+    has(str(said), "find_package(CudaProbe) will fail", "whose name LDFLAGS cannot carry")
+
+
 def test_stale_version_file(box):
     write(healthy(box) / "version.txt", "CUDA Version 10.2.89\n")
     finds(box, "stale-version-file", "warning", "version.txt", "10.2")
@@ -286,4 +301,4 @@ def test_manual_and_tests_have_every_finding(box):
             r'finds\(\s*box,\s+"([a-z-]+)"', (SOURCE / "tests/program/test_doctor.py").read_text()
         )
     )
-    assert names - {"odd-path"} == rows == tested
+    assert names == rows == tested

@@ -1,6 +1,7 @@
 """The plan as build tools get it: link.NAME, cflags.NAME, inputs, and `plan` in JSON."""
 
 import os
+import re
 import shutil
 
 import recording
@@ -127,7 +128,7 @@ def answers(box, where):
             text += f"{path}:\n{path.read_text()}"
     shutil.rmtree(out)
     shutil.rmtree(box.at("/t"))
-    return text.replace(where, "TOP").splitlines()
+    return re.sub(r"\b[0-9a-f]{8,16}\b", "HASH", text.replace(where, "TOP")).splitlines()
 
 
 def test_names_of_the_folders_above_do_not_matter(box):

@@ -84,17 +84,27 @@ def test_takes_the_other_compiler(box):
     assert box.probe("get", "compiler-version", env=env).stdout == "12.6.85\n"
 
 
-def test_changed_toolkit_gets_a_fresh_root(box):
+def test_follows_the_libraries_of_its_toolkit(box):
+    top = toolkit(box)
+    first = root(box)
+    inode = first.stat().st_ino
+    box.toolkit("/cuda", "12.6.85", ["cufft"])
+    for path in top.glob("lib64/libcurand*"):
+        path.unlink()
+    assert root(box) == first and first.stat().st_ino == inode
+    assert (first / "lib64/libcufft.so").exists() and (first / "lib64/pkgconfig/cufft.pc").exists()
+    assert not list(first.glob("lib64/**/*curand*"))
+    (first / "bin/nvcc").unlink()
+    assert (root(box) / "bin/nvcc").exists()
+
+
+def test_another_version_gets_a_fresh_root_and_the_old_one_stops(box):
     toolkit(box)
     first = root(box)
-    before, inode = listing(first), first.stat().st_ino
-    assert root(box) == first
-    box.toolkit("/cuda", "12.6.85", ["cufft"])
-    second = root(box)
-    assert second != first and (second / "lib64/libcufft.so").exists()
-    assert (listing(first), first.stat().st_ino) == (before, inode)
-    (second / "bin/nvcc").unlink()
-    assert (root(box) / "bin/nvcc").exists()
+    shutil.rmtree(box.at("/cuda"))
+    box.toolkit("/cuda", "12.8.93")
+    assert root(box) != first
+    has(box.run(first / "bin/nvcc", status=1).stderr, "12.6.85 has been removed or replaced")
 
 
 def test_prefix(box):
@@ -112,8 +122,6 @@ def test_prefix(box):
     root(box, "--prefix", "linked", "--toolkit", other)
     assert "V13.0.88" in box.run("empty/bin/nvcc").stdout
     assert not (box.path / "empty/lib64/libcurand.so").exists()
-    for env in {"HOME": ""}, {"XDG_CACHE_HOME": mine}:
-        has(box.probe("root", env=env, status=1).stderr, "--prefix DIR")
 
 
 def test_many_at_once(box):

@@ -1,7 +1,7 @@
 /* The stages take their conventions from the platform, so they work on one that is made up. */
 #include "api/keys.h"
 #include "check.h"
-#include "host/host.h"
+#include "deploy/deploy.h"
 
 #include <stdlib.h>
 
@@ -57,7 +57,7 @@ static void checks(void *unused)
     };
     struct host live = host_live(arena, (struct list){0});
     const char *folder = fs_absolute(&live, mkdtemp(top));
-    write_tree(&live, folder, (entry_list){(struct entry *)files, COUNT(files), 0}, false);
+    tree_write(&live, folder, (entry_list){(struct entry *)files, COUNT(files), 0}, false);
 
     struct platform platform = made_up();
     struct request request = {.inspect_root = folder,
@@ -74,7 +74,7 @@ static void checks(void *unused)
     CHECK_TEXT(get(&search, "link.cudart_static"), "/dir:/t/libs/m-os /lib:cudart_static /lib:sys");
     CHECK_TEXT(toolkit_part_named(search.chosen->toolkit, "curand")->missing,
                "/t/libs/m-os/curand.dyn is not for m");
-    write_remove(&live, folder);
+    write_remove_tree(&live, folder);
 }
 
 int main(void)

@@ -12,10 +12,12 @@ static bool recognise(const struct layout *layout, struct discovery *discovery,
     if (str_matches(prefix, STRINGS("*/usr/lib/cuda", "*/usr/lib/nvidia-cuda-toolkit")) &&
         !fs_file(host, prefix, "include/cuda_runtime_api.h"))
         prefix = path_parent(arena, path_parent(arena, prefix));
-    if (!str_equal(path_name(prefix), "usr"))
+    const char *compiler = NULL;
+    if (str_equal(path_name(prefix), "usr"))
+        compiler = fs_folder(host, prefix, "lib/nvidia-cuda-toolkit");
+    if (!compiler && !prefix_is_a_systems(discovery, prefix))
         return false;
 
-    const char *compiler = fs_folder(host, prefix, "lib/nvidia-cuda-toolkit");
     struct candidate *candidate = candidate_add(discovery, candidates, layout, prefix);
     list_add(arena, &candidate->prefixes, compiler);
     candidate->nvcc = fs_program(host, compiler, "bin/nvcc");

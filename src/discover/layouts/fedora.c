@@ -5,7 +5,7 @@ static bool recognise(const struct layout *layout, struct discovery *discovery,
                       const struct piece *piece, candidate_list *candidates)
 {
     struct host *host = discovery->host;
-    if (!str_equal(path_name(piece->prefix), "usr") ||
+    if (!prefix_is_a_systems(discovery, piece->prefix) ||
         !fs_file(host, piece->prefix, "lib64/libcudart.so") ||
         fs_folder(host, piece->prefix, "lib/nvidia-cuda-toolkit"))
         return false;

@@ -209,6 +209,7 @@ const struct layout layout_nix = {
     .join = join,
     .add_active = add_active,
     .own_libc = true,
+    .wrapped_compilers = true,
     .private_driver = true,
     .host_compilers = host_compilers,
     .packages = packages,

@@ -25,13 +25,16 @@ static bool is_joint_folder(const char *name)
     return str_matches(name, STRINGS("cu[0-9][0-9]")) && strcmp(name, "cu12") > 0;
 }
 
-/* Before that, each has a folder of its own. */
-static bool is_part_folder(const char *name)
+/* Before that, each has a folder of its own. People keep whole toolkits in /opt/nvidia under such
+ * names too, as cuda_12.6 or cuda_old, but only the runtime's wheel has cuda.h. */
+static bool is_part_folder(const struct host *host, const char *name, const char *folder)
 {
+    if (!str_equal(name, "cuda_runtime") && fs_file(host, folder, "include/cuda.h"))
+        return false;
     EACH_COMPONENT (component)
         if (str_equal(str_after(component->package, "lib"), name))
             return true;
-    return str_matches(name, STRINGS("cuda_*", "nvml_dev", "nvtx"));
+    return str_matches(name, STRINGS("cuda_[a-z]*", "nvml_dev", "nvtx"));
 }
 
 /* `only` is the folder under nvidia/ that a hint named, if it named one. */
@@ -44,8 +47,10 @@ static void add_wheels(struct discovery *discovery, const char *nvidia, const ch
         const char *name = names.items[i], *folder = fs_folder(host, nvidia, name);
         if (folder && is_joint_folder(name) && (!only || str_equal(only, name)))
             add_candidate(discovery, candidates, nvidia, folder);
-        else if (is_part_folder(name))
+        else if (is_part_folder(host, name, folder))
             list_add(host->arena, &parts, folder);
+        else if (str_equal(only, name) && fs_file(host, folder, "include/cuda.h"))
+            return;
     }
     if (!parts.count || (only && is_joint_folder(only)))
         return;
@@ -102,13 +107,22 @@ static void add_active(struct host *host, source_list *sources)
                              (struct origin){ORIGIN_VARIABLE, "PYTHONPATH"}, site);
 }
 
+static const char *site_of(struct arena *arena, const struct candidate *candidate)
+{
+    return path_parent(arena, path_parent(arena, candidate->prefixes.items[0]));
+}
+
+static const char *package_records(const struct host *host, const struct candidate *candidate)
+{
+    return path_join(host->arena, site_of(host->arena, candidate), "nvidia_*.dist-info");
+}
+
 /* Wheels are upgraded one by one, and only the names of their records say what is there. */
 static struct list drifting_packages(const struct host *host, const struct candidate *candidate)
 {
     struct arena *arena = host->arena;
-    const char *site = path_parent(arena, path_parent(arena, candidate->prefixes.items[0]));
     struct list names = {0};
-    EACH (name, fs_list(host, site))
+    EACH (name, fs_list(host, site_of(arena, candidate)))
         if (str_matches(name, STRINGS("nvidia_nvvm-*.dist-info", "nvidia_cuda_crt-*.dist-info")))
             list_add(arena, &names, str_copy(arena, name, strlen(name) - strlen(".dist-info")));
     return names;
@@ -155,6 +169,7 @@ const struct layout layout_pip = {
     .user_places = user_places,
     .add_active = add_active,
     .drifting_packages = drifting_packages,
+    .package_records = package_records,
     .addon_major = addon_major,
     .packages = packages,
 };

@@ -11,6 +11,7 @@ program='@refresh_program@'
 links='@refresh_links@'
 state=/var/lib/cuda-probe
 modules=$state/lib/pkgconfig
+lock=/run/update-cuda-probe.lock
 
 # With --inspect-root it reads versions out of files, and runs no nvcc or compiler.
 probe() { env -i PATH="$PATH" "$program" --inspect-root / "$@"; }
@@ -18,6 +19,13 @@ say() { printf 'update-cuda-probe: %s\n' "$1" >&2; }
 is_ours() { [[ -L $1 && $(readlink "$1") == "$modules/${1##*/}" ]]; }
 is_pinned() { grep -qsE '^[[:space:]]*[^#[:space:]]' /etc/cuda-probe.conf; }
 fingerprint() { cat /dev/null "$modules"/*.pc | cksum; }
+
+# The lock is outside the state, which a run may remove. Whoever could open it could hold up root.
+take_turn() {
+    if ! { (umask 077 && : >>"$lock") && exec 9>>"$lock" && flock 9; }; then
+        say "going on without $lock, so run only one at a time"
+    fi
+}
 
 unlink_missing() {
     for link in "$links"/cuda-probe*.pc; do
@@ -76,6 +84,7 @@ if ((EUID)); then
     say "only root can change the system's files; for your own, use cuda-probe generate --prefix DIR"
     exit 1
 fi
+take_turn
 case $* in
 --remove) remove ;;
 --quiet) refresh true ;;

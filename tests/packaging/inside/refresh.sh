@@ -1,5 +1,5 @@
 #!/bin/bash
-# update-cuda-probe: the pin, failures, and what it takes from its caller.
+# update-cuda-probe: the pin, failures, simultaneous runs, and what it takes from its caller.
 # shellcheck source=tests/packaging/check.sh
 . "$(dirname "$0")/../check.sh"
 cd /mnt/work
@@ -40,6 +40,34 @@ umount /var/lib/cuda-probe
 dpkg --install cuda-12.deb
 gives 13.0
 ok "neither a broken pin nor a failed write fails a package operation"
+
+# Only 12 has the static runtime, so files or links of the wrong run would show.
+state() { find "$links" /var/lib -path '*/cuda-probe*' -printf '%p %l\n' -type f -exec cksum {} + | sort; }
+declare -A whole
+for major in 12 13; do
+    pin "require = $major"
+    update-cuda-probe
+    whole[$(state | cksum)]=$major
+done
+update-cuda-probe --remove
+whole[$(state | cksum)]=none
+matches ${#whole[@]} 3
+for round in {1..60}; do
+    runs=()
+    for major in 12 13; do
+        echo "require = $major" >/etc/cuda-probe.new
+        mv /etc/cuda-probe.new /etc/cuda-probe.conf
+        update-cuda-probe --quiet &
+        runs+=($!)
+        sleep "0.0$((round % 4))"
+    done
+    if ((round % 3)); then update-cuda-probe --remove; fi
+    for run in "${runs[@]}"; do wait "$run"; done
+    [[ ${whole[$(state | cksum)]-} ]] || fail "round $round left a mixture: $(state)"
+done
+pin ''
+not setpriv --reuid=nobody --regid=nogroup --clear-groups flock /run/update-cuda-probe.lock true
+ok "simultaneous runs leave one toolkit's files and links, or none, and no user can hold them up"
 
 # Each of these leaves a mark if it is run.
 mkdir /tmp/bin

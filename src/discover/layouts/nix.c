@@ -22,9 +22,17 @@ static const char *package_of(const struct host *host, const char *path)
     return str_copy(host->arena, path, (size_t)(name - path) + length);
 }
 
+/* An FHS shell has a /usr of links into the store. */
+static bool is_fhs(const struct host *host, const char *prefix)
+{
+    return str_equal(path_name(prefix), "usr") &&
+           package_of(host, fs_real(host, fs_file(host, prefix, "include/cuda.h")));
+}
+
 static bool holds(const struct host *host, const char *prefix)
 {
-    return str_equal(package_of(host, prefix), prefix) && !fs_file(host, prefix, ROOT_MARKER);
+    return (str_equal(package_of(host, prefix), prefix) || is_fhs(host, prefix)) &&
+           !fs_file(host, prefix, ROOT_MARKER);
 }
 
 static const char *name_of(const char *package)
@@ -67,6 +75,17 @@ struct closure {
 
 static void add_package(struct host *host, struct closure *closure, const char *package, int depth);
 
+/* Its folders are real ones, so packages that bring only folders need a look inside. */
+static struct list links_in(struct host *host, const char *tree)
+{
+    struct list links = {0};
+    EACH_IN (pattern,
+             STRINGS("bin", "bin/*", "include/*", "include/cuda/std/version", "include/crt/*",
+                     "include/nvtx3/*", "lib*/libcu*", "lib*/libn[pv]*", "lib*/stubs/*"))
+        list_extend(host->arena, &links, fs_glob(host, tree, pattern));
+    return links;
+}
+
 /* A merged toolkit or a profile holds only links, and omits outputs: use what it points to. */
 static bool follow_links(struct host *host, struct closure *closure, const char *package, int depth)
 {
@@ -76,12 +95,8 @@ static bool follow_links(struct host *host, struct closure *closure, const char 
         merged = merged || fs_link_target(host, path_join(arena, package, sample));
     if (!merged)
         return false;
-    /* Its folders are real ones, so packages that bring only folders need a look inside. */
-    EACH_IN (pattern,
-             STRINGS("bin", "bin/*", "include/*", "include/cuda/std/version", "include/crt/*",
-                     "include/nvtx3/*", "lib/libcu*", "lib/libn[pv]*", "lib/stubs/*"))
-        EACH (path, fs_glob(host, package, pattern))
-            add_package(host, closure, package_of(host, fs_link_target(host, path)), depth + 1);
+    EACH (path, links_in(host, package))
+        add_package(host, closure, package_of(host, fs_link_target(host, path)), depth + 1);
     return true;
 }
 
@@ -124,31 +139,110 @@ static struct version first_release(struct list packages)
     return (struct version){0};
 }
 
-static void add_candidate(struct discovery *discovery, struct closure closure,
-                          struct version release, candidate_list *candidates)
+static bool has_several_releases(struct list packages)
 {
-    /* An input whose name gives no release is taken to be of the first that does. */
-    struct host *host = discovery->host;
-    struct list inputs = active_inputs(discovery);
+    struct version first = first_release(packages);
+    EACH (package, packages)
+        if (release_of(package).count && version_compare(release_of(package), first, 2))
+            return true;
+    return false;
+}
+
+/* The "-1.2.3" in a package's name, with what follows it. */
+static const char *version_in(const char *package)
+{
+    const char *dash = strchr(name_of(package), '-');
+    while (dash && (dash[1] < '0' || dash[1] > '9'))
+        dash = strchr(dash + 1, '-');
+    return str_or(dash, package + strlen(package));
+}
+
+static bool same_name(const char *a, const char *b)
+{
+    ptrdiff_t length = version_in(a) - name_of(a);
+    return length == version_in(b) - name_of(b) && !memcmp(name_of(a), name_of(b), (size_t)length);
+}
+
+static bool same_version(const char *a, const char *b)
+{
+    const char *first = str_or(str_after(version_in(a), "-"), "");
+    const char *second = str_or(str_after(version_in(b), "-"), "");
+    size_t length = strcspn(first, "-");
+    return length == strcspn(second, "-") && !memcmp(first, second, length);
+}
+
+static bool has_other_version(struct list packages, const char *package)
+{
+    EACH (other, packages)
+        if (same_name(other, package) && !same_version(other, package))
+            return true;
+    return false;
+}
+
+/* What shows the release of a package whose name does not: a tool's own number, or the name of a
+ * .pc file in one of its outputs. NVIDIA reuses some across releases, so this only breaks ties. */
+static bool shows_release(struct host *host, struct list packages, const char *package,
+                          struct version release)
+{
+    struct version own;
+    if (version_parse(str_after(version_in(package), "-"), &own) &&
+        str_after(name_of(package), "cuda_"))
+        return !version_compare(own, release, 2);
+    const char *pattern =
+        str_format(host->arena, "share/pkgconfig/*-%d.%d.pc", release.part[0], release.part[1]);
+    EACH (output, packages)
+        if (same_name(output, package) && same_version(output, package) &&
+            fs_glob(host, output, pattern).count)
+            return true;
+    host_trace(host, "nothing says that %s is of CUDA %d.%d", package, release.part[0],
+               release.part[1]);
+    return false;
+}
+
+static bool input_belongs(struct host *host, struct list inputs, const char *input,
+                          struct version release)
+{
+    if (release_of(input).count)
+        return !version_compare(release_of(input), release, 2);
     struct version usual = first_release(inputs);
+    bool in_doubt = has_several_releases(inputs) || has_other_version(inputs, input) ||
+                    (usual.count && version_compare(usual, release, 2));
+    return !in_doubt || shows_release(host, inputs, input, release);
+}
+
+/* The named packages, and the inputs that complete them: never two versions of one library. */
+static struct list members(struct discovery *discovery, struct closure named,
+                           struct version release)
+{
+    struct host *host = discovery->host;
+    struct list inputs = active_inputs(discovery), wanted = {0}, packages = {0};
     if (!release.count)
-        release = usual;
-    EACH (input, inputs) {
-        struct version own = release_of(input);
-        if (!own.count)
-            own = usual;
-        if ((!own.count || !version_compare(own, release, 2)) &&
-            map_add(host->arena, &closure.seen, input, input))
-            list_add(host->arena, &closure.packages, input);
-    }
-    if (!closure.packages.count)
+        release = first_release(inputs);
+    EACH (package, named.packages)
+        if (release_of(package).count || !has_other_version(named.packages, package) ||
+            shows_release(host, named.packages, package, release))
+            list_add(host->arena, &wanted, package);
+    EACH (input, inputs)
+        if (!map_get(&named.seen, input) && input_belongs(host, inputs, input, release))
+            list_add(host->arena, &wanted, input);
+    EACH (package, wanted)
+        if (release_of(package).count || !has_other_version(packages, package))
+            list_add(host->arena, &packages, package);
+    return packages;
+}
+
+static void add_candidate(struct discovery *discovery, struct list packages,
+                          candidate_list *candidates)
+{
+    struct host *host = discovery->host;
+    if (!packages.count)
         return;
 
-    list_sort(&closure.packages); /* the shell lists them in no fixed order */
+    list_sort(&packages); /* the shell lists them in no fixed order */
     struct candidate *candidate =
-        candidate_add(discovery, candidates, &layout_nix, closure.packages.items[0]);
-    candidate->prefixes = candidate->names = closure.packages;
-    EACH (package, closure.packages) {
+        candidate_add(discovery, candidates, &layout_nix, packages.items[0]);
+    candidate->prefixes = candidate->names = packages;
+    EACH (package, packages) {
         if (fs_file(host, package, "include/cuda.h"))
             candidate->location = package;
         if (!candidate->nvcc)
@@ -158,19 +252,27 @@ static void add_candidate(struct discovery *discovery, struct closure closure,
 
 static void join(struct discovery *discovery, struct list pieces, candidate_list *candidates)
 {
-    struct arena *arena = discovery->host->arena;
+    struct host *host = discovery->host;
+    struct arena *arena = host->arena;
     struct closure closure = {0};
-    EACH (piece, pieces)
-        add_package(discovery->host, &closure, piece, 0);
+    EACH (piece, pieces) {
+        if (!is_fhs(host, piece)) {
+            add_package(host, &closure, piece, 0);
+            continue;
+        }
+        EACH (path, links_in(host, piece))
+            add_package(host, &closure, package_of(host, fs_real(host, path)), 1);
+    }
     if (pieces.count) {
-        add_candidate(discovery, closure, first_release(closure.packages), candidates);
+        struct version release = first_release(closure.packages);
+        add_candidate(discovery, members(discovery, closure, release), candidates);
         return;
     }
     struct map releases = {0};
     EACH (input, active_inputs(discovery)) {
         const char *release = version_text(arena, release_of(input));
         if (release && map_add(arena, &releases, release, release))
-            add_candidate(discovery, closure, release_of(input), candidates);
+            add_candidate(discovery, members(discovery, closure, release_of(input)), candidates);
     }
 }
 
@@ -196,7 +298,7 @@ static struct list host_compilers(struct host *host, const char *bin, const stru
     return compilers;
 }
 
-static const struct package_rule packages[] = {
+static const struct package_rule package_rules[] = {
     {"cuda-crt 1[12]", "cudaPackages.cuda_nvcc"},  {"cuda-nvvm *", "cudaPackages.cuda_nvcc"},
     {"cuda-driver *", "cudaPackages.cuda_cudart"}, {"cuda-nvml *", "cudaPackages.cuda_nvml_dev"},
     {"*", "cudaPackages.@UNDERSCORED@"},           {0},
@@ -212,5 +314,5 @@ const struct layout layout_nix = {
     .wrapped_compilers = true,
     .private_driver = true,
     .host_compilers = host_compilers,
-    .packages = packages,
+    .packages = package_rules,
 };

@@ -1,28 +1,14 @@
-# A derivation that uses CudaProbe, on a replica of a CUDA toolkit that is split into outputs.
+# A derivation that uses CudaProbe, with the toolkit in that folder among its inputs.
 { probe, toolkit ? null, command ? "", attributes ? { } }:
 let
-  inherit (import ./. { }) stdenv;
-  piece =
-    name: files:
-    stdenv.mkDerivation {
-      inherit name;
-      buildCommand = ''
-        mkdir -p $out/nix-support $out/lib
-        touch $out/nix-support/include-in-cudatoolkit-root
-        cd ${toolkit}
-        ${files}
-      '';
-    };
-  cuda = {
-    nvcc = piece "cuda_nvcc-12.6.85" "cp -R --parents bin nvvm include/crt $out";
-    dev = piece "cuda_cudart-12.6.77-dev" "cp --parents include/*.h $out";
-    lib = piece "cuda_cudart-12.6.77-lib" "cp -P lib64/libcudart.so* $out/lib";
-  };
+  inherit (import ./. { }) stdenv pkg-config;
+  cuda = import ./cuda.nix toolkit;
 in
 stdenv.mkDerivation (
   {
     name = "consumer";
-    nativeBuildInputs = [ (builtins.storePath probe) ] ++ (if toolkit == null then [ ] else [ cuda.nvcc ]);
+    strictDeps = true;
+    nativeBuildInputs = [ pkg-config (builtins.storePath probe) ] ++ (if toolkit == null then [ ] else [ cuda.nvcc ]);
     buildInputs = if toolkit == null then [ ] else [ cuda.dev cuda.lib ];
     shellHook = "export greeting=hello";
     buildCommand = "${command}\ntouch $out";

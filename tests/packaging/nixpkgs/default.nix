@@ -1,6 +1,7 @@
 {
   system ? builtins.currentSystem,
   overlay ? _final: _prev: { },
+  ...
 }:
 let
   lib = {
@@ -14,7 +15,7 @@ let
     attrs:
     derivation (
       {
-        inherit system;
+        inherit system compiler;
         name = "${attrs.pname}-${attrs.version}";
         stdenv = ./stdenv;
         outputs = [ "out" ];
@@ -23,12 +24,36 @@ let
       }
       // removeAttrs attrs [ "meta" ]
     )
-    // { meta = attrs.meta or { }; };
+    // {
+      meta = attrs.meta or { };
+      overrideAttrs = change: mkDerivation (attrs // change attrs);
+    };
+
+  compiler = mkDerivation {
+    name = "gcc-wrapper";
+    compiler = "";
+    buildCommand = ''
+      for name in cc c++ gcc g++; do install -D ${./wrappers/cc} $out/bin/$name; done
+      install ${./wrappers/ld} $out/bin/ld
+      install ${./wrappers/fix-up} $out/bin/fix-up
+    '';
+  };
+
+  pkg-config = mkDerivation {
+    name = "pkg-config-wrapper";
+    buildCommand = ''
+      install -D ${./wrappers/pkg-config} $out/bin/pkg-config
+      mkdir $out/nix-support
+      echo '((hostOffset < 0)) || export pkgConfigRole=target' >$out/nix-support/setup-hook
+    '';
+  };
 
   empty = name: mkDerivation { inherit name; buildCommand = "mkdir $out"; };
 
   base = {
-    inherit lib;
+    inherit lib pkg-config;
+    pkgs = final;
+    runCommandCC = name: attrs: buildCommand: mkDerivation ({ inherit name buildCommand; } // attrs);
     stdenv = { inherit mkDerivation; };
     extend = overlay: import ./. { inherit system overlay; };
     callPackage =

@@ -31,11 +31,24 @@ stdenv.mkDerivation {
   dontFixCmake = true;
   cmakeFlags = [ "-DCUDA_PROBE_INSTALL_TOOLKIT_PC=OFF" ];
 
+  # nixpkgs turns the tests off where they cannot run, but never on.
+  preConfigure = ''
+    if [[ -n "''${doCheck-}" ]]; then cmakeFlagsArray+=(-DBUILD_TESTING=ON); fi
+  '';
+
   doCheck = true;
   checkPhase = ''
     runHook preCheck
-    ctest --output-on-failure -R '^unit'
+    ctest --no-tests=error --output-on-failure -R '^unit'
     runHook postCheck
+  '';
+
+  # environment.systemPackages links lib, but not share/cmake.
+  postInstall = ''
+    mkdir -p $out/lib/cmake/CudaProbe
+    for name in CudaProbeConfig.cmake CudaProbeConfigVersion.cmake; do
+      echo "include(\"$out/share/cmake/CudaProbe/$name\")" >$out/lib/cmake/CudaProbe/$name
+    done
   '';
 
   setupHook = ./setup-hook.sh;

@@ -16,4 +16,4 @@ bwrap --unshare-net --clearenv --setenv PATH /usr/bin --setenv HOME /tmp --dev /
     --ro-bind /usr /usr --ro-bind /etc /etc --symlink usr/bin /bin --symlink usr/lib /lib \
     --symlink usr/lib64 /lib64 --bind "$work/nix-tmp" /tmp --bind "$work/nix-store" /nix \
     --ro-bind "$work/nix-local" /usr/local --ro-bind "$work/nix-toolkit" /toolkit \
-    --ro-bind "$work/nix-source" /source bash /source/tests/packaging/inside/nix.sh
+    --ro-bind "$work/nix-source" /source --remount-ro / bash /source/tests/packaging/inside/nix.sh

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from view import Expected, View
 
 CONSUMERS = "/source/tests/consumers"
+DRIVER = "/source/tests/matrix/driver"
 STOCK = "-DPACKAGE=CUDAToolkit"
 
 
@@ -33,6 +34,23 @@ def meson(language: str) -> str:
     return f"meson setup . {CONSUMERS} -Dlanguage={language} && ninja -j1"
 
 
+def under_exec(command: str) -> str:
+    return f"cuda-probe exec -- bash -c {shlex.quote(command)}"
+
+
+def next_shell(project: str) -> str:
+    """Configures in one shell, and builds a changed source in one that has another release."""
+    return (
+        f"cp -r {CONSUMERS} source && . /shells/first && "
+        f"cmake -G Ninja -S source/{project} -B . && cmake --build . -j1 && "
+        f"rm app && echo >>source/report.h && . /shells/next && cmake --build . -j1"
+    )
+
+
+def driver_route(name: str, command: str) -> Column:
+    return Column("extra", f"driver-{name}", f"{command} && sh {DRIVER}/check.sh", reports=False)
+
+
 GENERATE = "cuda-probe generate --prefix . $OPTIONS && export PKG_CONFIG_PATH=$PWD/lib/pkgconfig"
 SAMPLE = (
     'cmake -G Ninja -S /source/tests/sample -B . -DSAMPLE_ARCHITECTURES=80-real "$@" && '
@@ -43,6 +61,18 @@ CLANG = (
     '-o app -L"$CUDA_PATH/lib64" -lcudart -lcurand'
 )
 CGO = f"cp -r {CONSUMERS}/go/* {CONSUMERS}/report.h . && CGO_ENABLED=1 CC=gcc go build -p 1 -o app"
+# As many a Makefile: it knows CUDA_PATH, and ignores LDFLAGS.
+PLAIN = 'cc -I"$CUDA_PATH/include" -L"$CUDA_PATH/lib64" -o app'
+DRIVER_CMAKE = f"cmake -G Ninja -S {DRIVER} -B . {{}} && cmake --build . -j1"
+DRIVER_PC = f"cc {DRIVER}/main.c -o app $(pkg-config --cflags --libs {{}})"
+DRIVER_COLUMNS = [
+    driver_route("probe", DRIVER_CMAKE.format('"$@"')),
+    driver_route("pc", f"{GENERATE} && {DRIVER_PC.format('cuda-probe-cuda_driver')}"),
+    driver_route("exec", under_exec(DRIVER_CMAKE.format(STOCK))),
+    driver_route("exec-pc", under_exec(DRIVER_PC.format("cuda"))),
+    driver_route("plain", under_exec(f'{PLAIN} {DRIVER}/main.c -L"$CUDA_PATH/lib64/stubs" -lcuda')),
+]
+DRIVER_ROUTES = [column.name for column in DRIVER_COLUMNS]
 
 COLUMNS = [
     Column("probe", "c", cmake("c")),
@@ -57,14 +87,16 @@ COLUMNS = [
     Column("exec", "meson-cu", meson("cuda"), needs_nvcc=True),
     Column("exec", "pc", pkg_config("cudart curand")),
     Column("exec", "script", f"python3 {CONSUMERS}/believer.py"),
+    Column("extra", "legacy", under_exec(cmake("legacy")), needs_nvcc=True),
+    Column("extra", "clang", under_exec(CLANG)),
+    Column("extra", "cgo", under_exec(CGO)),
+    Column("extra", "plain", under_exec(f"{PLAIN} {CONSUMERS}/c/main.c -lcudart -lcurand -ldl")),
+    Column("extra", "next-shell-c", next_shell("c")),
+    Column("extra", "next-shell-cu", next_shell("cuda"), needs_nvcc=True),
     Column(
-        "extra",
-        "legacy",
-        f"cuda-probe exec -- bash -c {shlex.quote(cmake('legacy'))}",
-        needs_nvcc=True,
+        "extra", "other-headers", "cuda-probe doctor --json | grep other-headers", reports=False
     ),
-    Column("extra", "clang", f"cuda-probe exec -- bash -c {shlex.quote(CLANG)}"),
-    Column("extra", "cgo", f"cuda-probe exec -- bash -c {shlex.quote(CGO)}"),
+    *DRIVER_COLUMNS,
     Column("extra", "compat", cmake("compat"), reports=False),
     Column("extra", "contents", f"sh {CONSUMERS}/debian-root.sh", reports=False),
     Column("extra", "sample", SAMPLE, reports=False),
@@ -87,7 +119,7 @@ def attempt(view: View, expected: Expected, column: Column) -> tuple[str, str]:
     # Outside `exec`, and with the cache of roots out of sight.
     top = "/sysroot" if "--sysroot" in view.options else "/usr/aarch64-linux-gnu"
     program = f"qemu-aarch64 -L {top} ./app" if view.cross else "./app"
-    ran = view.run(f"rm -rf /build/cache/cuda-probe; {program}", work)
+    ran = view.run(f"{view.after_build} >&2; rm -rf /build/cache/cuda-probe; {program}", work)
     log += ran.stdout + ran.stderr
     if ran.returncode != 0:
         return "fails", log

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Callable
 
+from columns import DRIVER_ROUTES
 from material import TOOLS, Material, real_name, site_packages
 from nix import Store, store_path
 from view import CACHE, HOME, Expected, View
@@ -211,16 +212,34 @@ def other_compiler(view: View) -> Expected:
     return replace(conda_runtime(view), nvcc="12.6.85")
 
 
-def register_nix(name: str, era: str, release: str, *extras: str) -> None:
-    layout(name, *extras)(lambda view: Store(view, era, release).enter(name.endswith("derivation")))
+def register_nix(era: str, shell: str, derivation: str, *extras: str) -> None:
+    """`shell` and `derivation` are CUDA releases, and `extras` are for the shell."""
+    layout(f"nix-{era}-shell", *DRIVER_ROUTES, *extras)(
+        lambda view: Store(view, era, shell).enter_shell()
+    )
+    layout(f"nix-{era}-derivation", "plain", *DRIVER_ROUTES)(
+        lambda view: Store(view, era, derivation).enter_derivation()
+    )
 
 
-register_nix("nix-24.05-shell", "24.05", "12.6")
-register_nix("nix-24.05-derivation", "24.05", "12.6")
-register_nix("nix-25.05-shell", "25.05", "12.6", "legacy", "sample")
-register_nix("nix-25.05-derivation", "25.05", "12.6")
-register_nix("nix-25.11-shell", "25.11", "12.6")
-register_nix("nix-25.11-derivation", "25.11", "13.0")
+register_nix("24.05", "12.6", "12.6")
+register_nix("25.05", "12.6", "12.6", "legacy", "sample")
+register_nix("25.11", "12.6", "13.0")
+
+
+@layout("nix-two-releases", "plain", "other-headers", "next-shell-c", "next-shell-cu")
+def nix_two_releases(view: View) -> Expected:
+    """The wrappers put the release that the user does not want first."""
+    wanted, other = Store(view, "25.11", "12.6"), Store(view, "25.11", "13.0")
+    wanted.write_shell("/shells/first")
+    other.write_shell("/shells/next")
+    view.export(CUDA_PROBE_REQUIRE="12")
+    return wanted.enter_shell(other)
+
+
+@layout("nix-fhs")
+def nix_fhs(view: View) -> Expected:
+    return Store(view, "25.05", "12.6").enter_fhs()
 
 
 @layout("nix-25.05-merged")

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+import shlex
 from pathlib import Path
 
 from material import NVCC_VERSIONS, Material
-from view import Expected, View
+from view import PATH, SOURCE, Expected, View
 
 OWN_VERSIONS = {"libcurand": "10.3.7.77", "libcublas": "12.6.4.1"}
-WRAPPER = """#!/bin/sh
-case " $* " in *" -c "* | *" -E "* | " -v ") ;; *) link=$NIX_LDFLAGS ;; esac
-exec /usr/bin/{name} "$@" $NIX_CFLAGS_COMPILE $link
-"""
+WRAPPERS = SOURCE / "tests/packaging/nixpkgs/wrappers"
 
 
 def store_path(name: str) -> str:
@@ -27,7 +25,9 @@ class Store:
         view.leave_debian()
         self.compiler = store_path("gcc-wrapper-12.2.0")
         for name in "gcc", "g++", "cc", "c++":
-            view.write(f"{self.compiler}/bin/{name}", WRAPPER.format(name=name))
+            view.write(f"{self.compiler}/bin/{name}", (WRAPPERS / "cc").read_text())
+        for name in "ld", "fix-up":
+            view.write(f"{self.compiler}/bin/{name}", (WRAPPERS / name).read_text())
         for name in self.material.packages:
             self.put_package(name)
         self.put_nvcc()
@@ -139,27 +139,58 @@ class Store:
             ]
         return list(dict.fromkeys(paths))
 
-    def enter(self, derivation: bool) -> Expected:
-        view, inputs = self.view, self.inputs()
+    def variables(self, inputs: list[str]) -> dict[str, str]:
+        """What stdenv makes of a list of inputs."""
+        headers = [f"-isystem {p}/include" for p in inputs if self.view.at(f"{p}/include").exists()]
+        libraries = [f"-L{p}/lib" for p in inputs if self.view.at(f"{p}/lib").exists()]
+        return {
+            "NIX_CFLAGS_COMPILE": " ".join(headers),
+            "NIX_LDFLAGS": " ".join([f"-rpath {store_path('consumer')}/lib", *libraries]),
+            "CMAKE_PREFIX_PATH": ":".join(inputs),
+        }
+
+    def enter_shell(self, *earlier: Store) -> Expected:
+        """The inputs of the `earlier` releases come before this one's."""
+        stores = [*earlier, self]
+        inputs = [path for each in stores for path in (each.path("cuda_nvcc"), *each.inputs())]
+        programs = [f"{each.path('cuda_nvcc')}/bin" for each in stores]
+        self.view.prepend("PATH", *programs, f"{self.compiler}/bin")
+        self.view.export(**self.variables(inputs), IN_NIX_SHELL="impure")
+        return self.expected()
+
+    def write_shell(self, file: str) -> None:
+        """A script that swaps the current shell for one with this release alone."""
         nvcc = self.path("cuda_nvcc")
-        view.prepend("PATH", f"{nvcc}/bin", f"{self.compiler}/bin")
-        seen = inputs if derivation else [nvcc, *inputs]  # strictDeps keeps native inputs out
+        variables = self.variables([nvcc, *self.inputs()])
+        variables["PATH"] = f"{nvcc}/bin:{self.compiler}/bin:{PATH}"
+        lines = [f"export {name}={shlex.quote(value)}\n" for name, value in variables.items()]
+        self.view.write(file, "".join(["unset CUDA_PROBE_REQUIRE\n", *lines]))
+
+    def enter_derivation(self) -> Expected:
+        view, inputs = self.view, self.inputs()  # strictDeps keeps nvcc out of them
+        view.prepend("PATH", f"{self.path('cuda_nvcc')}/bin", f"{self.compiler}/bin")
         view.export(
-            NIX_CFLAGS_COMPILE=" ".join(
-                f"-isystem {p}/include" for p in seen if view.at(f"{p}/include").exists()
-            ),
-            NIX_LDFLAGS=" ".join(f"-L{p}/lib" for p in seen if view.at(f"{p}/lib").exists()),
-            CMAKE_PREFIX_PATH=":".join(seen),
+            **self.variables(inputs),
+            HOME="/homeless-shelter",
+            TMPDIR="/build",
+            NIX_BUILD_TOP="/build",
+            NIX_ENFORCE_PURITY="1",
+            CUDAToolkit_ROOT=";".join(inputs),
+            CUDAHOSTCXX=f"{self.compiler}/bin/c++",
         )
-        if derivation:
-            view.export(
-                NIX_BUILD_TOP="/build",
-                CUDAToolkit_ROOT=";".join(inputs),
-                CUDAHOSTCXX=f"{self.compiler}/bin/c++",
-            )
-            view.cmake_options.append(f"-DCUDAToolkit_ROOT={';'.join(inputs)}")
-        else:
-            view.export(IN_NIX_SHELL="impure")
+        view.shell.append("unset XDG_CACHE_HOME")
+        view.cmake_options.append(f"-DCUDAToolkit_ROOT={';'.join(inputs)}")
+        view.after_build = "fix-up app"
+        return self.expected()
+
+    def enter_fhs(self) -> Expected:
+        """As buildFHSEnv: /usr has a link to each file of a profile, which links to the packages."""
+        view, profile = self.view, store_path("cuda-env-fhsenv-profile")
+        self.join(profile, [self.merged()])
+        for folder, place in ("bin", "bin"), ("include", "include"), ("lib", "lib64"):
+            self.join(f"/usr/{place}", [f"{profile}/{folder}"])
+        view.prepend("PATH", f"{self.compiler}/bin")
+        view.export(NIX_CFLAGS_COMPILE="-idirafter /usr/include", NIX_LDFLAGS="-L/usr/lib64")
         return self.expected()
 
     def merged(self) -> str:

@@ -17,6 +17,7 @@ CACHE = Path(
 )
 TOOLS = {"cmake": "cmake-4.4", "ctest": "cmake-4.4", "meson": "tools", "go": "tools"}
 HOME = "/home/user"
+PATH = "/probe/bin:/tools:/usr/local/bin:/usr/bin:/bin"
 
 
 def install_probe(prefix: Path) -> None:
@@ -48,6 +49,7 @@ class View:
     options: list[str] = field(default_factory=list)  # what the user has to tell cuda-probe
     cmake_options: list[str] = field(default_factory=list)
     cross: bool = False
+    after_build: str = ":"  # what the machine does to ./app before anyone runs it
 
     def at(self, path: str | Path) -> Path:
         return self.folder / "root" / str(path).lstrip("/")
@@ -76,7 +78,7 @@ class View:
 
     def leave_debian(self) -> None:
         """For a replica of another distribution, which must not pass for Debian."""
-        self.at("/etc/debian_version").unlink()
+        self.at("/etc/debian_version").unlink(missing_ok=True)
 
     def make_room(self, path: str | Path) -> Path:
         real = self.at(path)
@@ -120,7 +122,7 @@ class View:
         arguments += ["--remount-ro", "/", "--bind", self.folder / "build", "/build"]
         arguments += ["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--unshare-net"]
         arguments += ["--chdir", f"/build/{work}", "/bin/bash", "-c"]
-        environment = {"PATH": "/probe/bin:/tools:/usr/local/bin:/usr/bin:/bin", "HOME": HOME}
+        environment = {"PATH": PATH, "HOME": HOME}
         environment |= {"XDG_CACHE_HOME": "/build/cache", "PYTHONDONTWRITEBYTECODE": "1"}
         return subprocess.run(
             [*arguments, "\n".join([*self.shell, "set -e", command])],

@@ -41,7 +41,7 @@ wrapped="matches \"\$(command -v cc pkg-config)\" '/nix/store/*/nix/store/*'"
 uses_inputs="$check; $wrapped; builds 12.6 '/nix/store/*-cuda_cudart-12.6.77-lib'"
 
 # Off PATH, so that only the hook can lead CMake to the package.
-nix-build "$nixpkgs/consumer.nix" "${with_cuda[@]}" --argstr command "PATH=\${PATH/'$probe'/}; $uses_inputs"
+nix-build "$nixpkgs/consumer.nix" "${with_cuda[@]}" --argstr command "PATH=\${PATH/'$probe/bin:'/}; $uses_inputs"
 ok "nix: a derivation builds a running program from its inputs"
 
 # The command ignores LDFLAGS, and the runtime's folder is not among those that the wrapper knows.

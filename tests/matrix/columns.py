@@ -63,6 +63,10 @@ CLANG = (
 CGO = f"cp -r {CONSUMERS}/go/* {CONSUMERS}/report.h . && CGO_ENABLED=1 CC=gcc go build -p 1 -o app"
 # As many a Makefile: it knows CUDA_PATH, and ignores LDFLAGS.
 PLAIN = 'cc -I"$CUDA_PATH/include" -L"$CUDA_PATH/lib64" -o app'
+# With no folder of its own, so that the wrappers' flags decide which runtime is linked.
+NESTED = "cuda-probe exec --require 12 -- sh -c " + shlex.quote(
+    f'cc -I"$CUDA_PATH/include" {CONSUMERS}/c/main.c -o app -lcudart -lcurand -ldl'
+)
 DRIVER_CMAKE = f"cmake -G Ninja -S {DRIVER} -B . {{}} && cmake --build . -j1"
 DRIVER_PC = f"cc {DRIVER}/main.c -o app $(pkg-config --cflags --libs {{}})"
 DRIVER_COLUMNS = [
@@ -91,6 +95,7 @@ COLUMNS = [
     Column("extra", "clang", under_exec(CLANG)),
     Column("extra", "cgo", under_exec(CGO)),
     Column("extra", "plain", under_exec(f"{PLAIN} {CONSUMERS}/c/main.c -lcudart -lcurand -ldl")),
+    Column("extra", "nested", f"cuda-probe exec --require 13 -- {NESTED}"),
     Column("extra", "next-shell-c", next_shell("c")),
     Column("extra", "next-shell-cu", next_shell("cuda"), needs_nvcc=True),
     Column(

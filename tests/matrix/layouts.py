@@ -227,7 +227,7 @@ register_nix("25.05", "12.6", "12.6", "legacy", "sample")
 register_nix("25.11", "12.6", "13.0")
 
 
-@layout("nix-two-releases", "plain", "other-headers", "next-shell-c", "next-shell-cu")
+@layout("nix-two-releases", "plain", "nested", "other-headers", "next-shell-c", "next-shell-cu")
 def nix_two_releases(view: View) -> Expected:
     """The wrappers put the release that the user does not want first."""
     wanted, other = Store(view, "25.11", "12.6"), Store(view, "25.11", "13.0")

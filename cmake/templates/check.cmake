@@ -2,10 +2,9 @@
 # tests/package/requirements.table holds both to that.
 
 function(_cuda_probe_term_holds term version out)
-  string(REGEX MATCH "^([<>]?)(=*)([0-9.]+)$" term "${term}")
-  set(bound "${CMAKE_MATCH_1}")
-  set(equal "${CMAKE_MATCH_2}")
-  set(number "${CMAKE_MATCH_3}")
+  string(REGEX MATCH "[<>]" bound "${term}")
+  string(REGEX MATCH "=" equal "${term}")
+  string(REGEX MATCH "[0-9.]+" number "${term}")
   # Only the digits written are compared, and an unknown third number may be anything.
   string(REGEX REPLACE "[0-9]+" "[0-9]+" digits "^${number}")
   string(REPLACE "." "[.]" digits "${digits}")

@@ -86,13 +86,14 @@ endfunction()
 
 # Under the settings of `cuda-probe env` or `exec` for another toolkit, the folder's own still holds.
 function(_cuda_probe_check_settings)
+  _cuda_probe_read(ENV CUDA_PROBE_ID CUDA_PROBE_EACH)
   get_property(checked GLOBAL PROPERTY _CudaProbe_DESCRIPTION SET)
-  if(checked OR NOT DEFINED CACHE{_CudaProbe_KEPT} OR "$ENV{CUDA_PROBE_ID}" STREQUAL ""
-      OR "$ENV{CUDA_PROBE_ID}" STREQUAL _CudaProbe_ID)
+  if(checked OR NOT DEFINED CACHE{_CudaProbe_KEPT} OR "${ENV_CUDA_PROBE_ID}" STREQUAL ""
+      OR "${ENV_CUDA_PROBE_ID}" STREQUAL _CudaProbe_ID)
     return()
   endif()
   set(mode WARNING)
-  if("$ENV{CUDA_PROBE_EACH}") # which would count it as a run with the other
+  if("${ENV_CUDA_PROBE_EACH}") # which would count it as a run with the other
     set(mode FATAL_ERROR)
   endif()
   message(${mode} "This build folder keeps ${_CudaProbe_DESCRIPTION}, but cuda-probe has set the "
@@ -117,6 +118,7 @@ endfunction()
 function(_cuda_probe_redirect name)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   if(NOT CMAKE_FIND_PACKAGE_REDIRECTS_DIR)
+    _cuda_probe_default(CMAKE_MODULE_PATH)
     if(NOT here IN_LIST CMAKE_MODULE_PATH)
       set(CMAKE_MODULE_PATH "${here}" ${CMAKE_MODULE_PATH} PARENT_SCOPE)
     endif()

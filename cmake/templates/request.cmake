@@ -9,6 +9,19 @@ function(_cuda_probe_default)
   endforeach()
 endfunction()
 
+# Likewise for the environment and the cache: sets ENV_<name> or CACHE_<name>.
+function(_cuda_probe_read source)
+  foreach(name IN LISTS ARGN)
+    if(NOT DEFINED ${source}{${name}})
+      set(${source}_${name} "" PARENT_SCOPE)
+    elseif(source MATCHES "^ENV$")
+      set(ENV_${name} "$ENV{${name}}" PARENT_SCOPE)
+    else()
+      set(CACHE_${name} "$CACHE{${name}}" PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
 # The version or range, in the syntax of CudaProbe_REQUIRE; empty if there is none.
 function(_cuda_probe_wanted_version name out)
   set(wanted "")

@@ -4,6 +4,10 @@ function(_cuda_probe_begin_targets)
   # Run paths are link options: CMake's own leave out the CUDA language's folders, and go at
   # installation.
   set(_CudaProbe_RUN_PATHS 1 PARENT_SCOPE)
+  if(CMAKE_VERSION VERSION_LESS 3.19)
+    # There, try_compile evaluates link options for a stand-in target, and rejects $<HOST_LINK>.
+    set(_CudaProbe_RUN_PATHS "$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,try_compile_dummy_exe>>" PARENT_SCOPE)
+  endif()
   if(CudaProbe_NO_RPATH OR CMAKE_SKIP_RPATH OR CMAKE_SKIP_INSTALL_RPATH)
     set(_CudaProbe_RUN_PATHS 0 PARENT_SCOPE)
   endif()

@@ -10,7 +10,9 @@ _cuda_probe() {
     _init_completion -s || return
 
     # For each option: the commands that take it, and what its value is, if it has one.
+    # shellcheck disable=SC2190 # the build fills in the pairs
     local -A commands=(@bash_commands@)
+    # shellcheck disable=SC2190
     local -A values=(@bash_values@)
     local command='' i
     for ((i = 1; i < cword; i++)); do

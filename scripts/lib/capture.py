@@ -42,6 +42,7 @@ MARKERS = [
     "version.txt",
     "lib/cuda/version.txt",
     "nix-support/*",
+    "share/pkgconfig/*-[0-9]*.pc",
     "nvidia_*.dist-info",
 ]
 SYSTEM = [

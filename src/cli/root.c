@@ -41,6 +41,19 @@ static const char *other_nvcc(struct host *host, const struct plan *plan)
     return nvcc && !str_equal(fs_real(host, nvcc), plan->nvcc_binary) ? nvcc : NULL;
 }
 
+static struct list flags_for_stubs(const struct host *host)
+{
+    struct arena *arena = host->arena;
+    const char *name = library_plain_name(arena, host->platform, host->platform->driver.cuda);
+    struct list flags = {0};
+    EACH (flag, str_split(arena, env_get(host, "NIX_LDFLAGS"), SPACES)) {
+        const char *driver = fs_file(host, str_after(flag, "-L"), name);
+        if (driver && library_is_stub(host, driver))
+            list_add(arena, &flags, flag);
+    }
+    return flags;
+}
+
 static setting_list settings_for(struct run *run, struct toolkit *toolkit)
 {
     struct search *search = &run->search;
@@ -60,6 +73,7 @@ static setting_list settings_for(struct run *run, struct toolkit *toolkit)
         .no_system = search->request.no_system && run->operands.count,
         .misleads_linker = misled.linker,
         .misleads_loader = misled.loader,
+        .stub_flags = flags_for_stubs(&search->host),
     };
     if (other && plan.nvcc)
         surroundings.guard = fs_folder(live, prefix, GUARD_FOLDER);

@@ -66,9 +66,8 @@ enum owner { OWNER_NONE, OWNER_OURS, OWNER_OTHER };
 
 enum owner headers_owner(const struct toolkit *toolkit, const char *folder);
 bool has_system_headers(const struct toolkit *toolkit);
-/* With `in_root`, for builds that name a classic root's include folder. */
-void doctor_check_headers(const struct search *search, const struct toolkit *toolkit, bool in_root,
-                          finding_list *findings);
+void doctor_check_headers(const struct search *search, const struct toolkit *toolkit,
+                          const struct plan *plan, finding_list *findings);
 
 /* linker.c, loader.c: each returns whether it would be misled. */
 

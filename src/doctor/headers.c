@@ -60,13 +60,11 @@ static void check_late(struct check *check, const char *origin, struct list fold
     }
     if (other && unflagged)
         report(check, other,
-               str_format(check->toolkit->host->arena,
-                          "Take that folder out of %s, or build under `cuda-probe exec --`.",
-                          origin));
+               str_format(check->toolkit->host->arena, "Take that folder out of %s.", origin));
 }
 
-void doctor_check_headers(const struct search *search, const struct toolkit *toolkit, bool in_root,
-                          finding_list *findings)
+void doctor_check_headers(const struct search *search, const struct toolkit *toolkit,
+                          const struct plan *plan, finding_list *findings)
 {
     struct host *host = toolkit->host;
     struct check check = {toolkit, findings, {0}};
@@ -74,15 +72,16 @@ void doctor_check_headers(const struct search *search, const struct toolkit *too
     for (size_t i = 0; i < all.count; i++)
         check_early(&check, all.items[i].origin, all.items[i].include_dirs);
     check_early(&check, "CPATH", env_folders(host, "CPATH"));
-    if (in_root)
-        return;
+    if (plan->root_path || (plan->root && plan->root->stands_in))
+        return; /* builds name the root's include folder, which no list has */
 
     const char *wrapper = "NIX_CFLAGS_COMPILE";
-    check_late(&check, "the shell's inputs",
-               flags_read(host->arena, wrapper, env_get(host, wrapper)).include_dirs);
+    if (!search->exported_root)
+        check_late(&check, "the shell's inputs",
+                   flags_read(host->arena, wrapper, env_get(host, wrapper)).include_dirs);
     EACH_IN (name, STRINGS("C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"))
         check_late(&check, name, env_folders(host, name));
     const char *local = "/usr/local/include";
     if (has_system_headers(toolkit) && headers_owner(toolkit, local) == OWNER_OTHER)
-        report(&check, local, "Remove them, or build under `cuda-probe exec --`.");
+        report(&check, local, "Remove them, or name the toolkit that they belong to.");
 }

@@ -28,8 +28,7 @@ struct misled doctor_check_route(struct search *search, const struct toolkit *to
 {
     if (!search->request.kept) /* a build folder has been told already */
         check_compiler_starts(search, toolkit, findings);
-    bool in_root = with_settings || (plan->root && plan->root->stands_in);
-    doctor_check_headers(search, toolkit, in_root, findings);
+    doctor_check_headers(search, toolkit, plan, findings);
     return doctor_check_libraries(search, plan, with_settings, findings);
 }
 

@@ -94,6 +94,7 @@ struct surroundings {
     const char *guard;              /* a folder to put between the root and another nvcc on PATH */
     /* The environment would have the linker, or the loader, take another toolkit's libraries. */
     bool misleads_linker, misleads_loader;
+    struct list stub_flags; /* those in NIX_LDFLAGS that name a folder with the driver's stub */
 };
 
 /* What points builds at the plan's root. */

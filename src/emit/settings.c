@@ -94,7 +94,7 @@ static void set_run_paths(struct settings *settings, finding_list *findings)
     struct arena *arena = settings->arena;
     struct list flags = {0}, nix_flags = {0}, folders = {0};
     if (settings->surroundings->misleads_linker)
-        list_add(arena, &flags, exports_link_flag(arena, settings->plan->root_path));
+        list_add(arena, &flags, exports_link_flags(arena, settings->plan->root_path).items[0]);
     EACH (folder, settings->plan->run_dirs) {
         const char *refuser = NULL;
         if (strpbrk(folder, ":$"))
@@ -121,6 +121,18 @@ static void set_run_paths(struct settings *settings, finding_list *findings)
         prepend(settings, "NIX_LDFLAGS_BEFORE", list_join(arena, nix_flags, " "), " ");
 }
 
+/* Nix's linker takes its folders in the inputs' order, whatever their releases, and gives each a
+ * run path, even if it holds a stub. It gives none to a root's, which is outside the store. */
+static void put_root_before_inputs(struct settings *settings)
+{
+    struct arena *arena = settings->arena;
+    struct list flags = exports_link_flags(arena, settings->plan->root_path);
+    EACH (flag, str_split(arena, before(settings, "NIX_LDFLAGS"), SPACES))
+        if (!list_has(settings->surroundings->stub_flags, flag))
+            list_add(arena, &flags, flag);
+    set(settings, "NIX_LDFLAGS", list_join(arena, flags, " "));
+}
+
 static void set_search_paths(struct settings *settings)
 {
     struct arena *arena = settings->arena;
@@ -134,7 +146,12 @@ static void set_search_paths(struct settings *settings)
         prepend(settings, settings->plan->platform->loader.variable,
                 path_join(arena, root, "lib64"), separator);
     prepend(settings, "PKG_CONFIG_PATH", path_join(arena, root, "lib64/pkgconfig"), separator);
-    prepend(settings, "CMAKE_PREFIX_PATH", root, separator);
+    struct list prefixes = list_of(arena, root);
+    if (before(settings, "NIX_LDFLAGS")) {
+        put_root_before_inputs(settings);
+        list_add(arena, &prefixes, path_join(arena, root, "lib64/stubs"));
+    }
+    prepend(settings, "CMAKE_PREFIX_PATH", list_join(arena, prefixes, separator), separator);
 }
 
 /* The request's options have to hold for a find_package or a cuda-probe inside the build too. */

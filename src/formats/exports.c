@@ -33,7 +33,7 @@ struct list exports_removed(struct arena *arena, struct list environment, const 
         return environment;
     const char *run_path = environment_get(environment, EXPORTED_RUN_PATH);
     struct list run_dirs = str_split(arena, run_path, separator), before = {0};
-    struct list flags = list_of(arena, exports_link_flag(arena, root)), nix_flags = {0};
+    struct list flags = exports_link_flags(arena, root), nix_flags = {0};
     EACH (folder, run_dirs) {
         list_add(arena, &flags, exports_run_flag(arena, folder));
         list_add(arena, &nix_flags, exports_nix_flag(arena, folder));
@@ -46,7 +46,7 @@ struct list exports_removed(struct arena *arena, struct list environment, const 
             continue;
         if (str_equal(name, "LD_RUN_PATH"))
             value = without_entries(arena, value, separator, root, run_dirs);
-        else if (str_equal(name, "LDFLAGS"))
+        else if (str_among(name, STRINGS("LDFLAGS", "NIX_LDFLAGS")))
             value = without_flags(arena, value, flags);
         else if (str_equal(name, "NIX_LDFLAGS_BEFORE"))
             value = without_flags(arena, value, nix_flags);
@@ -67,9 +67,10 @@ const char *exports_run_flag(struct arena *arena, const char *folder)
     return str_format(arena, "-Xlinker -rpath=%s", folder);
 }
 
-const char *exports_link_flag(struct arena *arena, const char *root)
+struct list exports_link_flags(struct arena *arena, const char *root)
 {
-    return str_format(arena, "-L%s/lib64", root);
+    return list_from(arena, STRINGS(str_format(arena, "-L%s/lib64", root),
+                                    str_format(arena, "-L%s/lib64/stubs", root)));
 }
 
 const char *exports_nix_flag(struct arena *arena, const char *folder)

@@ -70,9 +70,9 @@ struct marker marker_parse(struct arena *arena, const char *text);
 
 /* The environment as it was before them. `separator` is that of lists such as PATH. */
 struct list exports_removed(struct arena *arena, struct list environment, const char *separator);
-/* The flags that are put before the user's own: two for LDFLAGS, and one for Nix's linker. */
+/* The flags that are put before the user's own, in LDFLAGS and for Nix's linker. */
 const char *exports_run_flag(struct arena *arena, const char *folder);
-const char *exports_link_flag(struct arena *arena, const char *root);
+struct list exports_link_flags(struct arena *arena, const char *root); /* libraries, then stubs */
 const char *exports_nix_flag(struct arena *arena, const char *folder);
 
 /* Programs and libraries, in any format. */

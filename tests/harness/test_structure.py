@@ -18,7 +18,7 @@ USES = {
     "formats": {"base"},
     "platform": {"base", "formats"},
     "host": {"base", "platform"},
-    "machine": {"base", "platform", "host"},
+    "machine": {"base", "formats", "platform", "host"},
     "discover": LOW | {"host"},
     "inspect": INSPECTED,
     "choose": {"base", "catalog"},

@@ -1,23 +1,14 @@
 """The classic root, and how it is written."""
 
 import json
-import os
 import resource
 import shutil
 import signal
 import subprocess
 import time
 
+from program.folders import listing, root
 from support import PROBE, has, link, script, write
-
-
-def listing(folder):
-    return {
-        str(path.relative_to(folder)): os.readlink(path)
-        if path.is_symlink()
-        else path.is_dir() or path.read_bytes()
-        for path in folder.rglob("*")
-    }
 
 
 def toolkit(box, headers=0):
@@ -26,10 +17,6 @@ def toolkit(box, headers=0):
         write(top / f"include/extra{number}.h", "\n")
     box.env["CUDA_PROBE_TOOLKIT"] = str(top)
     return top
-
-
-def root(box, *arguments, **options):
-    return box.path / box.probe("root", *arguments, **options).stdout.rstrip("\n")
 
 
 def test_shape(box):

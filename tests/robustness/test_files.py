@@ -7,10 +7,10 @@ import shutil
 import subprocess
 
 import recording
+from program.folders import other_user
 from robustness.capped import beside_healthy, capped, probe
-from support import CPU, PROBE, Skipped, has, link, write
+from support import CPU, PROBE, has, link, write
 
-NOBODY = 65534
 VERSION_JSON = '{"cuda": {"version": "13.0.2"}}'
 
 
@@ -117,15 +117,7 @@ def test_broken_links_among_the_standard_places(box):
 
 
 def test_unreadable_folders(box):
-    user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
-    os.umask(0o022)
-    for folder in box.path, box.root:
-        folder.chmod(0o755)
-    program = shutil.copy(PROBE, box.path)  # the build may be in a private folder
-    try:
-        box.run(program, "--version", **user)
-    except OSError as error:
-        raise Skipped(f"cannot run as another user than root: {error}") from error
+    program, user = other_user(box)
     top = box.toolkit("/sick", "13.0.88")
     for name, reason in (
         (".", ""),

@@ -1,0 +1,110 @@
+"""On any machine, a program has one toolkit's headers, compiler and runtime, or we said why not."""
+
+import collections
+import os
+import random
+import re
+import shutil
+
+from mixing.stand_ins import makefile, sources, toolkit
+from support import CMAKE, PREFIX, PROBE, need, write
+
+SEED = int(os.environ.get("CUDA_PROBE_TEST_SEED", "1"))
+MACHINES = int(os.environ.get("CUDA_PROBE_TEST_MACHINES", "24"))
+# No real toolkit has these majors, so the machine's own stays out of it.
+TOOLKITS = {"a": "98.4.1", "b": "98.6.2", "twin": "98.6.2", "c": "99.0.3", "bare": "98.6.2"}
+HINTS = [
+    *("CUDA_PROBE_TOOLKIT", "CUDAToolkit_ROOT", "CUDA_HOME", "CUDA_PATH"),
+    *("CONDA_PREFIX", "VIRTUAL_ENV"),
+]
+# A variable, what joins its entries, and an entry for one toolkit.
+SETTINGS = [
+    *((name, ":", "{}/lib64") for name in ("LD_LIBRARY_PATH", "LIBRARY_PATH", "LD_RUN_PATH")),
+    *((name, ":", "{}/include") for name in ("CPATH", "C_INCLUDE_PATH")),
+    *(("CFLAGS", " ", form) for form in ("-I{}/include", "-isystem {}/include")),
+    *(("LDFLAGS", " ", form) for form in ("-L{}/lib64", "-L {}/lib64", "-Wl,-rpath,{}/lib64")),
+    ("CUDAFLAGS", " ", "-I{}/include"),
+]
+# That hints disagree explains the choice, but is no excuse for a mixture.
+EXPLAINS = re.compile(r"another toolkit|instead of|builds may take")
+
+PROJECT = """\
+cmake_minimum_required(VERSION 3.18)
+project(test C)
+find_package(CudaProbe REQUIRED)
+if(NOT TARGET CUDA::nvcc)
+  message(FATAL_ERROR "no nvcc")
+endif()
+separate_arguments(flags UNIX_COMMAND "$ENV{CUDAFLAGS}")
+add_custom_command(OUTPUT kernel.o COMMAND CUDA::nvcc ${flags} -c ${PROJECT_SOURCE_DIR}/kernel.cu)
+add_executable(app main.c kernel.o)
+target_link_libraries(app PRIVATE CUDA::cudart)
+"""
+BY_FLAGS = """
+"$nvcc" $CUDAFLAGS -c kernel.cu
+cc $CFLAGS $cflags -c main.c
+cc $LDFLAGS main.o kernel.o -o app $libs
+"""
+BUILD = f"{CMAKE} -S . -B . -DCMAKE_PREFIX_PATH={PREFIX} $way && {CMAKE} --build ."
+ROUTES = {
+    "package": BUILD,
+    "module": f"{PROBE} generate --cmakedir m; way=-DCMAKE_MODULE_PATH=$PWD/m; {BUILD}",
+    "pkg-config": f"{PROBE} generate --pkgconfigdir pc; export PKG_CONFIG_PATH=$PWD/pc\n"
+    "cflags=$(pkg-config --cflags cuda-probe) libs=$(pkg-config --libs cuda-probe)\n"
+    f"nvcc=$(pkg-config --variable=nvcc cuda-probe){BY_FLAGS}",
+    "get": f"cflags=$({PROBE} get cflags.cudart) libs=$({PROBE} get link.cudart)\n"
+    f"nvcc=$({PROBE} get tool.nvcc){BY_FLAGS}",
+    "exec": f"{PROBE} exec -- make",
+    "env": f'settings=$({PROBE} env); eval "$settings"; make',
+    "exec and package": f"{PROBE} exec -- sh -c '{BUILD}'",
+}
+
+
+def random_environment(chance, tops):
+    env = {"CUDA_PROBE_REQUIRE": chance.choice(["98, 99", "98, 99", "98", "98.6"])}
+    on_path = chance.sample(tops, chance.randint(0, len(tops)))
+    env["PATH"] = ":".join([*(f"{top}/bin" for top in on_path), "/usr/bin", "/bin"])
+    for name in chance.sample(HINTS, chance.randint(0 if on_path else 1, 2)):
+        env[name] = str(chance.choice(tops))
+    for name, joint, form in chance.sample(SETTINGS, chance.randint(0, 3)):
+        named = chance.sample(tops, chance.randint(1, 2))
+        env[name] = joint.join(form.format(top) for top in named)
+    return env
+
+
+def attempt(box, route, env, fixed):
+    """Returns how it went, having checked that nothing went wrong in silence."""
+    work = box.path / "work"
+    shutil.rmtree(work, ignore_errors=True)
+    write(sources(work) / "CMakeLists.txt", PROJECT)
+    makefile(work, *([fixed] if fixed and route == "exec" else []))
+    built = box.run("sh", "-ec", ROUTES[route], cwd=work, env=env, status=None)
+    said = " ".join(built.stderr.split())
+    chosen = box.run(PROBE, "get", "location", env=env, status=None).stdout.strip()
+    has_nvcc = chosen and os.path.exists(f"{chosen}/bin/nvcc")
+    ran = None
+    if built.returncode == 0:
+        ran = box.run(work / "app", env=env, status=None)
+    if ran and ran.stdout.split() == [os.path.basename(chosen)] * 4:
+        return "right, with a warning" if EXPLAINS.search(said) else "right"
+    if not ran and not has_nvcc:
+        return "nothing to build with"
+    result = f"{ran.stdout}{ran.stderr}" if ran else "the build failed"
+    assert EXPLAINS.search(said), f"{route} with {chosen}: {result}\n{env}\n{built.stderr}"
+    return "explained"
+
+
+def test_one_toolkit_or_a_reason(box):
+    need("make"), need("pkg-config")
+    tops = [toolkit(box, name, version, name != "bare") for name, version in TOOLKITS.items()]
+    outcomes = collections.Counter()
+    for number in range(MACHINES):
+        chance = random.Random(f"{SEED} {number}")
+        present = chance.sample(tops, chance.randint(2, 3))
+        env = random_environment(chance, present)
+        fixed = chance.choice([None, None, None, *present])
+        for route in ROUTES:
+            outcomes[attempt(box, route, env, fixed)] += 1
+    print(dict(outcomes))
+    # A program that always warned, or always failed, would meet the property too.
+    assert outcomes["right"] > sum(outcomes.values()) // 5 and outcomes["explained"]

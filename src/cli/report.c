@@ -185,11 +185,12 @@ void command_get(struct run *run)
         text_format(&text, "%s\n", quote_line(run->arena, value));
     run_print(text.data);
 
+    if (!str_matches(key, STRINGS("cflags.*", "link.*")))
+        return;
+    struct plan_options options = {.no_run_paths = run->search.request.no_rpath};
+    const struct plan *plan = plan_make(chosen->toolkit, options);
     if (str_after(key, "cflags."))
-        doctor_check_headers(&run->search, chosen->toolkit, false, &run->findings);
-    if (str_after(key, "link.")) {
-        struct plan_options options = {.no_run_paths = run->search.request.no_rpath};
-        doctor_check_libraries(&run->search, plan_make(chosen->toolkit, options), false,
-                               &run->findings);
-    }
+        doctor_check_headers(&run->search, chosen->toolkit, plan, &run->findings);
+    else
+        doctor_check_libraries(&run->search, plan, false, &run->findings);
 }

@@ -117,9 +117,9 @@ void library_locate(const struct toolkit *toolkit, const struct component *compo
     struct host *host = toolkit->host;
     struct arena *arena = host->arena;
     bool archive = component->kind == KIND_STATIC;
-    struct list names = {0};
-    EACH (stem, component_stems(arena, component))
-        list_add(arena, &names, library_file_name(arena, host->platform, stem, archive));
+    struct list names = component_stems(arena, component);
+    for (size_t i = 0; i < names.count; i++)
+        names.items[i] = library_file_name(arena, host->platform, names.items[i], archive);
     const char *first = names.items[0];
 
     struct lookup lookup = {.toolkit = toolkit, .component = component};

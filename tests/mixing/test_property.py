@@ -50,9 +50,9 @@ ROUTES = {
     "package": BUILD,
     "module": f"{PROBE} generate --cmakedir m; way=-DCMAKE_MODULE_PATH=$PWD/m; {BUILD}",
     "pkg-config": f"{PROBE} generate --pkgconfigdir pc; export PKG_CONFIG_PATH=$PWD/pc\n"
-    "cflags=$(pkg-config --cflags cuda-probe) libs=$(pkg-config --libs cuda-probe)\n"
+    "cflags=$(pkg-config --cflags cuda-probe); libs=$(pkg-config --libs cuda-probe)\n"
     f"nvcc=$(pkg-config --variable=nvcc cuda-probe){BY_FLAGS}",
-    "get": f"cflags=$({PROBE} get cflags.cudart) libs=$({PROBE} get link.cudart)\n"
+    "get": f"cflags=$({PROBE} get cflags.cudart); libs=$({PROBE} get link.cudart)\n"
     f"nvcc=$({PROBE} get tool.nvcc){BY_FLAGS}",
     "exec": f"{PROBE} exec -- make",
     "env": f'settings=$({PROBE} env); eval "$settings"; make',

@@ -49,8 +49,8 @@ def test_users_file_in_the_place_of_ours(box):
 def test_copy_of_a_root_is_the_users(box):
     new = toolkits(box)
     tree = root(box)
-    for link in "bin/crt", "libexec/crt":  # the stand-in has no such folder
-        (tree / link).unlink()
+    for name in "bin/crt", "libexec/crt":  # the stand-in has no such folder
+        (tree / name).unlink()
     box.run("cp", "-rL", tree, "copy")
     before = listing(box.path / "copy")
     has(box.probe("root", "--prefix", "copy", "--toolkit", new, status=1).stderr, "in the way")
@@ -128,7 +128,7 @@ def test_interrupted_trial_leaves_nothing(box):
         doctor = subprocess.Popen(
             [PROBE, "doctor", "--compile", "--toolkit", top],
             env=box.env | {"TMPDIR": str(scratch)},
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
         )
         while doctor.poll() is None and not (pid.exists() and pid.read_text()):
             time.sleep(0.01)

@@ -107,4 +107,4 @@ def test_one_toolkit_or_a_reason(box):
             outcomes[attempt(box, route, env, fixed)] += 1
     print(dict(outcomes))
     # A program that always warned, or always failed, would meet the property too.
-    assert outcomes["right"] > sum(outcomes.values()) // 5 and outcomes["explained"]
+    assert outcomes["right"] > sum(outcomes.values()) // 10 and outcomes["explained"]

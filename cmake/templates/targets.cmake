@@ -45,6 +45,27 @@ function(_cuda_probe_library name kind property file includes libraries options)
   endif()
 endfunction()
 
+# GNU ld fails on an executable whose library needs the driver, unless it finds a file of that name.
+# Nothing of a library's private dependencies reaches the executable, so the folders carry the option.
+function(_cuda_probe_absent_driver soname stub)
+  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/cuda-probe-needed")
+  get_property(in_try_compile GLOBAL PROPERTY IN_TRY_COMPILE)
+  if(in_try_compile OR folder MATCHES "[,:;$>]")
+    return()
+  endif()
+  file(MAKE_DIRECTORY "${folder}")
+  file(CREATE_LINK "${stub}" "${folder}/${soname}" COPY_ON_ERROR SYMBOLIC)
+  set(option "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<HOST_LINK:LINKER:-rpath-link=${folder}>>")
+  set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
+  while(directory)
+    get_property(options DIRECTORY "${directory}" PROPERTY LINK_OPTIONS)
+    if(NOT option IN_LIST options)
+      set_property(DIRECTORY "${directory}" APPEND PROPERTY LINK_OPTIONS "${option}")
+    endif()
+    get_property(directory DIRECTORY "${directory}" PROPERTY PARENT_DIRECTORY)
+  endwhile()
+endfunction()
+
 function(_cuda_probe_headers name link_folder includes libraries)
   set(CudaProbe_${name}_FOUND TRUE PARENT_SCOPE)
   _cuda_probe_library(${name} INTERFACE INTERFACE_LINK_DIRECTORIES "${link_folder}" "${includes}"

@@ -1,6 +1,6 @@
 #include "api/keys.h"
 
-#include "emit/emit.h"
+#include "deploy/deploy.h"
 
 struct question {
     struct arena *arena;
@@ -30,6 +30,20 @@ static const struct plan *plan_of(const struct question *question)
 {
     return plan_make(question->toolkit,
                      (struct plan_options){.no_run_paths = question->search->request.no_rpath});
+}
+
+/* A stub of ours has to exist before it can be named, so this writes one to the cache. */
+static const struct plan *plan_with_stubs(const struct question *question)
+{
+    struct host *live = &question->search->live;
+    if (question->toolkit->host->inspected)
+        fail(question, "its stub is made on the machine itself");
+    struct plan plan = *plan_of(question);
+    plan.root = plan_root_for_linking(&plan, question->toolkit);
+    struct root *root = NEW(question->arena, struct root);
+    *root = root_prepare(live, &plan, ROOT_IN_CACHE, cache_folder(live, true), &(finding_list){0});
+    root_write(live, root);
+    return &root->plan;
 }
 
 static struct list get_version(const struct question *question)
@@ -74,7 +88,7 @@ static struct list get_libdevice(const struct question *question)
     struct toolkit *toolkit = question->toolkit;
     compiler_ask(toolkit->host, toolkit->compiler);
     return one(question, toolkit->compiler->libdevice,
-               toolkit_lacks(toolkit, "libdevice.10.bc", "cuda-nvvm", false));
+               toolkit_lacks(toolkit, "libdevice.10.bc", component_find("cicc")));
 }
 
 static struct list get_compiler_version(const struct question *question)
@@ -114,6 +128,9 @@ static struct list get_inputs(const struct question *question)
 static struct list get_file(const struct question *question)
 {
     const struct part *part = toolkit_part(question->toolkit, question->component);
+    if (part->made)
+        return list_of(question->arena,
+                       plan_link(plan_with_stubs(question), question->component->name)->file);
     return one(question, part->file, part->missing);
 }
 
@@ -125,6 +142,10 @@ static struct list get_flags(const struct question *question,
     const struct link *link = plan_link(plan, question->component->name);
     if (link->missing)
         fail(question, link->missing);
+    if (link->made && make == flags_to_link) {
+        plan = plan_with_stubs(question);
+        link = plan_link(plan, link->name);
+    }
     return flags_words(question->arena, make(question->arena, plan, link));
 }
 

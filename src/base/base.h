@@ -94,6 +94,7 @@ struct map {
 void *map_get(const struct map *map, const char *key);
 /* Keeps the first value of a key, and says whether this was it. Values are not NULL. */
 bool map_add(struct arena *arena, struct map *map, const char *key, const void *value);
+uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size);
 uint64_t hash_text(uint64_t hash, const char *text);
 
 /* str.c: letters are ASCII, whatever the locale. */
@@ -146,7 +147,14 @@ struct entry {
     const char *path;
     const char *content; /* a link's target, for a link */
     enum entry_kind { ENTRY_FILE, ENTRY_SCRIPT, ENTRY_LINK } kind;
+    size_t binary_size; /* of a content that is not text; otherwise 0 */
 };
+
+static inline size_t entry_size(const struct entry *entry)
+{
+    return entry->binary_size ? entry->binary_size : strlen(entry->content);
+}
+
 typedef VECTOR(struct entry) entry_list;
 
 /* environment.c: an environment is a list of NAME=value. */
@@ -185,6 +193,7 @@ const char *version_parse(const char *text, struct version *version);
 int leading_number(const char *text);                                  /* 0 without one */
 const char *version_text(struct arena *arena, struct version version); /* NULL for no version */
 int version_compare(struct version a, struct version b, int parts);
+int release_number(struct version version);             /* 1204 for 12.4; 0 for no version */
 struct version version_release(struct version version); /* its major.minor */
 
 /* requirement.c */

@@ -5,14 +5,19 @@ struct slot {
     const void *value;
 };
 
-/* FNV-1a. The closing NUL counts, so that "ab", "c" differs from "a", "bc". */
-uint64_t hash_text(uint64_t hash, const char *text)
+/* FNV-1a */
+uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size)
 {
     hash ^= 0xcbf29ce484222325U;
-    do
-        hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
-    while (*text++);
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3U;
     return hash;
+}
+
+/* The closing NUL counts, so that "ab", "c" differs from "a", "bc". */
+uint64_t hash_text(uint64_t hash, const char *text)
+{
+    return hash_bytes(hash, text, strlen(text) + 1);
 }
 
 static struct slot *find_slot(const struct map *map, const char *key)

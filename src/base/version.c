@@ -55,3 +55,10 @@ struct version version_release(struct version version)
     return (struct version){{version.part[0], version.part[1]},
                             version.count < 2 ? version.count : 2};
 }
+
+int release_number(struct version version)
+{
+    enum { MOST = 99 }; /* keeps a freak from overflowing, or from passing for another major */
+    int major = version.part[0] < MOST * MOST ? version.part[0] : MOST * MOST;
+    return major * 100 + (version.part[1] < MOST ? version.part[1] : MOST);
+}

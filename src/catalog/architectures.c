@@ -1,7 +1,7 @@
 #include "catalog/catalog.h"
 
 /* For toolkits whose nvcc cannot be asked. Releases are major * 100 + minor. */
-enum { OLDEST_KNOWN = 1100, NEWEST_KNOWN = 1304 };
+enum { OLDEST_KNOWN = 1100, NEWEST_KNOWN = 1305 };
 
 static const struct {
     int architecture, added, dropped;
@@ -16,7 +16,7 @@ static const struct {
 struct list architectures_of_release(struct arena *arena, struct version version)
 {
     struct list names = {0};
-    long release = version.part[0] * 100L + version.part[1];
+    int release = release_number(version);
     if (release < OLDEST_KNOWN || release > NEWEST_KNOWN)
         return names;
     for (size_t i = 0; i < COUNT(table); i++) {
@@ -46,4 +46,20 @@ const char *architecture_releases(struct arena *arena, int architecture)
         return str_format(arena, "%s, but before %d", from, dropped / 100);
     }
     return NULL;
+}
+
+/* Code for a Jetson or DRIVE chip runs on that chip alone, and no other code does. */
+static bool is_embedded(int architecture)
+{
+    static const int embedded[] = {32, 53, 62, 72, 87, 88, 101, 110};
+    for (size_t i = 0; i < COUNT(embedded); i++)
+        if (embedded[i] == architecture)
+            return true;
+    return false;
+}
+
+bool machine_code_runs(int code, int gpu)
+{
+    return code == gpu ||
+           (code / 10 == gpu / 10 && code < gpu && !is_embedded(code) && !is_embedded(gpu));
 }

@@ -28,6 +28,13 @@ enum trait {
     INTERNAL = 1 << 11,    /* has no CMake target and no .pc file */
 };
 
+/* What it takes to make a stub for one of the driver's libraries. */
+struct interface {
+    const char *headers;       /* those that declare its functions */
+    const char *prefix, *mark; /* of their names, and in their declarations */
+    unsigned status;           /* its code for "this is not the driver" */
+};
+
 /* Lists have spaces between their names, and any field after `package` may be left out. */
 struct component {
     const char *name; /* as CMake's CUDA:: target */
@@ -39,10 +46,16 @@ struct component {
     const char *folder;     /* where some releases keep a tool, or below include/ its headers */
     const char *optional;   /* components to link after it, if the toolkit has them */
     const char *needs;      /* components to link after those, without which it is unusable */
+    const char *opens;      /* components that it loads by name while it runs */
     const char *sonames;    /* libraries of the system, likewise */
     const char *courtesies; /* targets that only FindCUDAToolkit's users expect it to bring */
     const char *includes;   /* a component whose headers its own include */
     const char *pc_name;    /* of NVIDIA's .pc file, if that is not the library's */
+    int since, until;      /* it is in these releases, the last excluded: 1204 is 12.4, and 0 any */
+    const char *successor; /* the component to use after that */
+    const char *variables; /* of an add-on: what comes before _ROOT, _HOME and _PATH */
+    const char *companions; /* of an add-on: patterns for all of its headers and libraries */
+    const struct interface *interface;
 };
 
 extern const struct component components[];
@@ -62,3 +75,4 @@ struct list component_stems(struct arena *arena, const struct component *compone
 struct list architectures_of_release(struct arena *arena, struct version release);
 /* "CUDA 11.8 or newer", for the releases that know it; NULL if the table does not. */
 const char *architecture_releases(struct arena *arena, int architecture);
+bool machine_code_runs(int code, int gpu); /* for code without a suffix */

@@ -8,6 +8,7 @@
 #define DRIVER(...) ROW(KIND_DRIVER, __VA_ARGS__)
 #define SHARED(...) ROW(KIND_SHARED, __VA_ARGS__)
 #define STATIC(...) ROW(KIND_STATIC, __VA_ARGS__)
+#define ADDED(...) SHARED(__VA_ARGS__, .traits = ADDON | OWN_INCLUDE)
 #define TOOL(called, ...) ROW(KIND_TOOL, called, NULL, __VA_ARGS__)
 #define NPP(called) \
     SHARED(called,           "npp.h", "libnpp", .needs = "nppc"), \
@@ -15,15 +16,20 @@
 #define CUPTI "cupti.h", "cuda-cupti", .traits = STANDALONE | OWN_INCLUDE
 #define STATIC_RUNTIME "culibos cudart_static"
 
+static const struct interface driver = {"cuda.h cudaProfiler.h cudaGL.h cudaEGL.h cudaVDPAU.h", "cu", "CUDAAPI", 34};
+static const struct interface nvml = {"nvml.h", "nvml", "DECLDIR", 9};
+
 const struct component components[] = {
     HEADERS("toolkit", "cuda.h",             "cuda-cudart", .traits = STANDALONE),
     HEADERS("crt",     "crt/host_defines.h", "cuda-crt",    .traits = STANDALONE | OF_COMPILER | INTERNAL),
     HEADERS("cccl",    "cuda/std/version",   "cuda-cccl",   .traits = STANDALONE, .folder = "cccl"),
     HEADERS("nvtx3",   "nvtx3/nvToolsExt.h", "cuda-nvtx",   .traits = STANDALONE | USES_DLOPEN),
 
-    DRIVER("cuda_driver", "cuda.h", "cuda-driver", .traits = STANDALONE, .files = "cuda", .courtesies = "cudart_static_deps"),
-    DRIVER("nvml",        "nvml.h", "cuda-nvml",   .traits = STANDALONE, .files = "nvidia-ml"),
-    STATIC("nvml_static", "nvml.h", "cuda-nvml",   .traits = STANDALONE | PLAIN_C | EXACT_NAME, .files = "nvidia-ml nvml"),
+    DRIVER("cuda_driver", "cuda.h", "cuda-driver", .traits = STANDALONE, .files = "cuda", .courtesies = "cudart_static_deps",
+           .interface = &driver),
+    DRIVER("nvml",        "nvml.h", "cuda-nvml",   .traits = STANDALONE, .files = "nvidia-ml", .interface = &nvml),
+    STATIC("nvml_static", "nvml.h", "cuda-nvml",   .traits = STANDALONE | PLAIN_C | EXACT_NAME, .files = "nvidia-ml nvml",
+           .since = 1205),
     DRIVER("OpenCL",      NULL,     "cuda-opencl", .traits = STANDALONE | THIRD_PARTY),
 
     SHARED("cudart",        "cuda_runtime_api.h", "cuda-cudart", .traits = RUNTIME | SAME_MAJOR, .courtesies = "cudart_static_deps"),
@@ -33,15 +39,16 @@ const struct component components[] = {
     STATIC("cufilt",        "nv_decode.h", "cuda-cuxxfilt", .traits = STANDALONE),
     SHARED("cudla",         "cudla.h",     "libcudla"),
 
-    STATIC("nvptxcompiler_static", "nvPTXCompiler.h", "cuda-nvcc", .traits = STANDALONE),
+    STATIC("nvptxcompiler_static", "nvPTXCompiler.h", "libnvptxcompiler", .traits = STANDALONE, .since = 1101),
     SHARED("nvvm",             "nvvm.h",      "cuda-nvvm",    .traits = STANDALONE | OWN_INCLUDE),
-    SHARED("nvJitLink",        "nvJitLink.h", "libnvjitlink", .traits = STANDALONE | SAME_MAJOR, .pc_name = "nvjitlink"),
-    STATIC("nvJitLink_static", "nvJitLink.h", "libnvjitlink", .traits = STANDALONE, .needs = "nvptxcompiler_static"),
-    SHARED("nvfatbin",         "nvFatbin.h",  "libnvfatbin",  .traits = STANDALONE | SAME_MAJOR, .courtesies = "cudart_static_deps"),
-    STATIC("nvfatbin_static",  "nvFatbin.h",  "libnvfatbin",  .traits = STANDALONE),
+    SHARED("nvJitLink",        "nvJitLink.h", "libnvjitlink", .traits = STANDALONE | SAME_MAJOR, .pc_name = "nvjitlink", .since = 1200),
+    STATIC("nvJitLink_static", "nvJitLink.h", "libnvjitlink", .traits = STANDALONE, .needs = "nvptxcompiler_static", .since = 1200),
+    SHARED("nvfatbin",         "nvFatbin.h",  "libnvfatbin",  .traits = STANDALONE | SAME_MAJOR, .courtesies = "cudart_static_deps",
+           .since = 1204),
+    STATIC("nvfatbin_static",  "nvFatbin.h",  "libnvfatbin",  .traits = STANDALONE, .since = 1204),
     SHARED("nvrtc_builtins",        NULL, "cuda-nvrtc", .traits = STANDALONE, .files = "nvrtc-builtins"),
     STATIC("nvrtc_builtins_static", NULL, "cuda-nvrtc", .traits = STANDALONE, .files = "nvrtc-builtins_static"),
-    SHARED("nvrtc",        "nvrtc.h", "cuda-nvrtc", .traits = STANDALONE | SAME_MAJOR),
+    SHARED("nvrtc",        "nvrtc.h", "cuda-nvrtc", .traits = STANDALONE | SAME_MAJOR, .opens = "nvrtc_builtins"),
     STATIC("nvrtc_static", "nvrtc.h", "cuda-nvrtc", .traits = STANDALONE, .needs = "nvrtc_builtins_static nvptxcompiler_static"),
 
     SHARED("cublasLt",        "cublasLt.h",  "libcublas", .traits = SAME_MAJOR),
@@ -49,9 +56,9 @@ const struct component components[] = {
     SHARED("cublas",          "cublas_v2.h", "libcublas", .traits = SAME_MAJOR, .needs = "cublasLt", .courtesies = "culibos"),
     STATIC("cublas_static",   "cublas_v2.h", "libcublas", .needs = "cublasLt_static " STATIC_RUNTIME),
     SHARED("nvblas",          "nvblas.h",    "libcublas", .traits = SAME_MAJOR, .needs = "cublas"),
-    SHARED("cufft",           "cufft.h",     "libcufft"),
+    SHARED("cufft",           "cufft.h",     "libcufft",  .opens = "nvJitLink nvrtc"),
     STATIC("cufft_static",    "cufft.h",     "libcufft",  .needs = STATIC_RUNTIME),
-    STATIC("cufft_static_nocallback", "cufft.h", "libcufft", .needs = STATIC_RUNTIME),
+    STATIC("cufft_static_nocallback", "cufft.h", "libcufft", .needs = STATIC_RUNTIME, .until = 1300, .successor = "cufft_static"),
     SHARED("cufftw",          "cufftw.h",    "libcufft",  .needs = "cufft"),
     STATIC("cufftw_static",   "cufftw.h",    "libcufft",  .needs = "cufft_static"),
     SHARED("curand",          "curand.h",    "libcurand"),
@@ -64,14 +71,16 @@ const struct component components[] = {
     STATIC("cusolver_static", "cusolverDn.h", "libcusolver", .optional = "cusolver_lapack_static cusolver_metis_static",
            .needs = "cublas_static cusparse_static cublasLt_static culibos"),
     SHARED("cusolverMg",      "cusolverMg.h", "libcusolver", .needs = "cublas"),
-    SHARED("nvgraph",         "nvgraph.h",   "libnvgraph", .needs = "curand cusolver"),
-    STATIC("nvgraph_static",  "nvgraph.h",   "libnvgraph", .needs = "curand_static cusolver_static"),
+    SHARED("nvgraph",         "nvgraph.h",   "libnvgraph", .needs = "curand cusolver", .until = 1100),
+    STATIC("nvgraph_static",  "nvgraph.h",   "libnvgraph", .needs = "curand_static cusolver_static", .until = 1100),
     SHARED("nvjpeg",          "nvjpeg.h",    "libnvjpeg",  .traits = SAME_MAJOR),
     STATIC("nvjpeg_static",   "nvjpeg.h",    "libnvjpeg",  .needs = STATIC_RUNTIME),
     SHARED("nppc",            "npp.h",       "libnpp",     .traits = SAME_MAJOR),
     STATIC("nppc_static",     "npp.h",       "libnpp",     .needs = STATIC_RUNTIME),
-    NPP("nppial"), NPP("nppicc"), NPP("nppicom"), NPP("nppidei"), NPP("nppif"), NPP("nppig"),
+    NPP("nppial"), NPP("nppicc"), NPP("nppidei"), NPP("nppif"), NPP("nppig"),
     NPP("nppim"), NPP("nppist"), NPP("nppisu"), NPP("nppitc"), NPP("npps"),
+    SHARED("nppicom",         "npp.h",       "libnpp",     .needs = "nppc", .until = 1100, .successor = "nvjpeg"),
+    STATIC("nppicom_static",  "npp.h",       "libnpp",     .needs = "nppc_static", .until = 1100, .successor = "nvjpeg_static"),
 
     SHARED("cuFile",             "cufile.h", "libcufile", .traits = STANDALONE, .files = "cufile", .courtesies = "culibos"),
     STATIC("cuFile_static",      "cufile.h", "libcufile", .files = "cufile_static", .needs = STATIC_RUNTIME),
@@ -80,7 +89,7 @@ const struct component components[] = {
     STATIC("cuFile_rdma_static", "cufile.h", "libcufile", .files = "cufile_rdma_static", .needs = "cuFile_static culibos",
            .sonames = "libmlx5.so.1 librdmacm.so.1 libibverbs.so.1"),
 
-    SHARED("cupti",              CUPTI),
+    SHARED("cupti",              CUPTI, .opens = "nvperf_host"),
     STATIC("cupti_static",       CUPTI),
     SHARED("nvperf_host",        CUPTI),
     STATIC("nvperf_host_static", CUPTI),
@@ -88,12 +97,19 @@ const struct component components[] = {
     SHARED("pcsamplingutil",     CUPTI, .needs = "cupti"),
     SHARED("sanitizer", "sanitizer.h", "cuda-sanitizer", .traits = STANDALONE | OWN_INCLUDE | OWN_FOLDER,
            .files = "sanitizer-public", .includes = "cupti"),
-    SHARED("nvtx3_interop", "nvtx3/nvToolsExt.h", "cuda-nvtx", .traits = STANDALONE, .files = "nvtx3interop"),
-    SHARED("nvToolsExt",    "nvToolsExt.h",       "cuda-nvtx", .traits = STANDALONE),
+    SHARED("nvtx3_interop", "nvtx3/nvToolsExt.h", "cuda-nvtx", .traits = STANDALONE, .files = "nvtx3interop", .since = 1209),
+    SHARED("nvToolsExt",    "nvToolsExt.h",       "cuda-nvtx", .traits = STANDALONE, .until = 1209, .successor = "nvtx3"),
 
-    SHARED("cudnn",    "cudnn.h",    "cudnn",    .traits = ADDON | OWN_INCLUDE),
-    SHARED("nccl",     "nccl.h",     "nccl",     .traits = ADDON | OWN_INCLUDE),
-    SHARED("cutensor", "cutensor.h", "cutensor", .traits = ADDON | OWN_INCLUDE),
+    ADDED("cudnn",    "cudnn.h",    "cudnn",    .variables = "CUDNN cuDNN", .companions = "cudnn* libcudnn*", .opens = "nvrtc"),
+    ADDED("nccl",     "nccl.h",     "nccl",     .variables = "NCCL", .companions = "nccl* libnccl*"),
+    ADDED("cutensor", "cutensor.h", "cutensor", .variables = "CUTENSOR cuTENSOR", .companions = "cutensor* libcutensor*",
+          .opens = "nvrtc"),
+    ADDED("cusparseLt", "cusparseLt.h", "cusparselt", .variables = "CUSPARSELT cuSPARSELt",
+          .companions = "cusparseLt* libcusparseLt*", .opens = "nvrtc"),
+    ADDED("nvinfer",  "NvInfer.h",  "tensorrt", .variables = "TENSORRT TensorRT TRT",
+          .companions = "NvInfer* NvOnnx* libnvinfer* libnvonnx*"),
+    ADDED("nvshmem",  "nvshmem.h",  "nvshmem",  .variables = "NVSHMEM", .files = "nvshmem_host",
+          .companions = "nvshmem* libnvshmem* non_abi bootstrap_device_host device device_host* host c_api cpp_api"),
 
     TOOL("nvcc",      "cuda-nvcc", .traits = OF_COMPILER),
     TOOL("ptxas",     "cuda-nvcc", .traits = OF_COMPILER),
@@ -103,6 +119,7 @@ const struct component components[] = {
     TOOL("cicc",      "cuda-nvvm", .traits = OF_COMPILER | INTERNAL, .folder = "nvvm/bin"),
     TOOL("cudafe++",  "cuda-nvcc", .traits = OF_COMPILER | INTERNAL),
     TOOL("__nvcc_device_query", "cuda-nvcc", .traits = OF_COMPILER | INTERNAL),
+    TOOL("tileiras",  "cuda-tileiras", .traits = OF_COMPILER, .since = 1301),
     TOOL("nvdisasm",  "cuda-nvdisasm", .traits = OF_COMPILER),
     TOOL("cuobjdump", "cuda-cuobjdump"),
     TOOL("nvprune",   "cuda-nvprune"),

@@ -21,9 +21,11 @@ struct list architectures_all(struct arena *arena, struct list accepted, bool ma
 int architecture_for_gpu(struct list accepted, int gpu)
 {
     int best = 0;
-    EACH (name, accepted)
-        if (leading_number(name) <= gpu)
-            best = leading_number(name);
+    EACH (name, accepted) {
+        int number = leading_number(name);
+        if (machine_code_runs(number, gpu) || (number <= gpu && !machine_code_runs(best, gpu)))
+            best = number;
+    }
     return best;
 }
 
@@ -46,7 +48,7 @@ static void select_for_gpu(struct arena *arena, struct selection *selection, int
 {
     int best = architecture_for_gpu(selection->accepted, gpu);
     const char *note = NULL;
-    if (best == gpu) {
+    if (machine_code_runs(best, gpu)) {
         add(arena, selection, str_format(arena, "%d-real", best));
     } else if (best) {
         add(arena, selection, str_format(arena, "%d-virtual", best));

@@ -55,7 +55,8 @@ struct selection {
 
 struct list architectures_all(struct arena *arena, struct list accepted, bool majors_only);
 void architectures_select(struct arena *arena, struct selection *selection, const char *word);
-/* The newest accepted architecture whose code a GPU can run; 0 if the GPU is older than all. */
+/* The newest accepted architecture whose machine code a GPU runs or, without one, whose PTX it
+ * does; 0 if the GPU is older than all. */
 int architecture_for_gpu(struct list accepted, int gpu);
 
 /* explain.c */

@@ -1,11 +1,9 @@
 #include "cli/cli.h"
 
 static const char *const driver_verdicts[] = {
-    [DRIVER_NOT_JUDGED] = NULL,
-    [DRIVER_NONE] = "none",
-    [DRIVER_UNKNOWN] = "unknown",
-    [DRIVER_TOO_OLD] = "too-old",
-    [DRIVER_MACHINE_CODE_ONLY] = "machine-code-only",
+    [DRIVER_NOT_JUDGED] = NULL,   [DRIVER_NONE] = "none",
+    [DRIVER_UNKNOWN] = "unknown", [DRIVER_FAILED] = "failed",
+    [DRIVER_TOO_OLD] = "too-old", [DRIVER_MACHINE_CODE_ONLY] = "machine-code-only",
     [DRIVER_FINE] = "fine",
 };
 

@@ -10,8 +10,7 @@ static const struct outcome {
      "Install the NVIDIA driver; in a container, give it the GPUs."},
     {CUDAPROBE_STUB_DRIVER, "stub-driver", "Take its folder out of LD_LIBRARY_PATH or ld.so.conf."},
     {CUDAPROBE_NO_DEVICE, "no-device", "See what nvidia-smi shows."},
-    {CUDAPROBE_DRIVER_FAILED, "driver-failed",
-     "After a driver upgrade, reboot; otherwise see what nvidia-smi shows."},
+    {CUDAPROBE_DRIVER_FAILED, "driver-failed", NULL},
 };
 
 static const char *devices_json(struct arena *arena, const struct devices *devices,
@@ -66,8 +65,11 @@ void command_devices(struct run *run)
         outcome++;
     run_print(run->request.json ? devices_json(run->arena, &devices, outcome->name)
                                 : devices_text(run->arena, &devices));
+    struct finding failure = {.message = devices.message, .fix = outcome->advice};
+    if (devices.status == CUDAPROBE_DRIVER_FAILED)
+        failure = doctor_explain_driver(&run->search.host, &devices);
     if (devices.status != CUDAPROBE_OK)
-        arena_fail(run->arena, devices.status, "%s\n%s", devices.message, outcome->advice);
+        arena_fail(run->arena, devices.status, "%s\n%s", failure.message, failure.fix);
 }
 
 void command_architectures(struct run *run)

@@ -15,6 +15,7 @@ static struct plan make_root(struct run *run, struct toolkit *toolkit)
 {
     struct host *live = &run->search.live;
     struct plan_options options = {.no_run_paths = run->search.request.no_rpath,
+                                   .driver_by_name = run->search.request.library_path,
                                    .root = ROOT_ALWAYS};
     const struct plan *plan = plan_make(toolkit, options);
     struct root root;
@@ -54,6 +55,17 @@ static struct list flags_for_stubs(const struct host *host)
     return flags;
 }
 
+static struct list unfit_compilers(struct toolkit *toolkit)
+{
+    unfit_list unfit = toolkit_unfit_compilers(toolkit);
+    struct list values = {0};
+    for (size_t i = 0; i < unfit.count; i++) {
+        list_add_new(toolkit->host->arena, &values, unfit.items[i].value);
+        list_add_new(toolkit->host->arena, &values, unfit.items[i].path);
+    }
+    return values;
+}
+
 static setting_list settings_for(struct run *run, struct toolkit *toolkit)
 {
     struct search *search = &run->search;
@@ -61,6 +73,7 @@ static setting_list settings_for(struct run *run, struct toolkit *toolkit)
     struct plan plan = make_root(run, toolkit);
     struct misled misled = doctor_check_route(search, toolkit, &plan, true, &run->findings);
     doctor_check_command(toolkit, &plan, run->operands, &run->findings);
+    doctor_check_native(search, run->operands, &run->findings);
 
     const char *prefix = process_prefix(live), *other = other_nvcc(&search->host, &plan);
     struct surroundings surroundings = {
@@ -73,7 +86,9 @@ static setting_list settings_for(struct run *run, struct toolkit *toolkit)
         .no_system = search->request.no_system && run->operands.count,
         .misleads_linker = misled.linker,
         .misleads_loader = misled.loader,
+        .library_path = search->request.library_path,
         .stub_flags = flags_for_stubs(&search->host),
+        .unfit_compilers = unfit_compilers(toolkit),
     };
     if (other && plan.nvcc)
         surroundings.guard = fs_folder(live, prefix, GUARD_FOLDER);

@@ -33,6 +33,8 @@ struct root {
     enum root_place place;
 };
 
+const char *root_folder_problem(const struct host *live, const struct plan *plan,
+                                const char *folder);
 /* The plan's root, in that folder or, for the cache, in a folder below it. Writes nothing. */
 struct root root_prepare(struct host *live, const struct plan *plan, enum root_place place,
                          const char *folder, finding_list *findings);

@@ -57,7 +57,7 @@ static struct work prepare(struct host *live, const struct plan *plan, struct de
         work.rootdir =
             path_join(arena, to.cmake ? to.cmakedir : to.pkgconfigdir, "cuda-probe-root");
 
-    if (plan->root && root_place_problem(live, work.rootdir))
+    if (plan->root && root_folder_problem(live, plan, work.rootdir))
         work.root =
             root_prepare(live, plan, ROOT_IN_CACHE, cache_folder(live, !to.check), findings);
     else if (plan->root)

@@ -29,12 +29,23 @@ static struct root render(struct arena *arena, const struct plan *plan, const ch
     return rendering.root;
 }
 
+const char *root_folder_problem(const struct host *live, const struct plan *plan,
+                                const char *folder)
+{
+    if (plan->root->whole)
+        return root_place_problem(live, folder);
+    /* Only the linker goes there, and each format can carry a space. */
+    return strpbrk(str_replace(live->arena, folder, " ", ""), UNSAFE_FOR_NVCC)
+               ? "its path has shell characters"
+               : NULL;
+}
+
 struct root root_prepare(struct host *live, const struct plan *plan, enum root_place place,
                          const char *folder, finding_list *findings)
 {
     if (place == ROOT_IN_CACHE)
         folder = path_join(live->arena, folder, plan->root->name);
-    const char *problem = root_place_problem(live, folder);
+    const char *problem = root_folder_problem(live, plan, folder);
     if (problem && (plan->nvcc || strpbrk(folder, UNSAFE_FOR_NVCC)))
         arena_fail(live->arena, CUDAPROBE_UNSUPPORTED,
                    "nvcc cannot work from %s: %s\nGive --prefix another folder.", folder, problem);

@@ -17,24 +17,24 @@ struct tree {
     struct list fingerprints; /* the same, as a list */
 };
 
-static const char *fingerprint(struct arena *arena, const char *path, const char *content)
+static const char *fingerprint(struct arena *arena, const struct entry *entry)
 {
-    return str_format(arena, "%016" PRIx64, hash_text(hash_text(0, path), content));
+    return str_format(arena, "%016" PRIx64,
+                      hash_bytes(hash_text(0, entry->path), entry->content, entry_size(entry)));
 }
 
 static struct entry manifest_of(struct arena *arena, struct list fingerprints)
 {
     const char *text =
         str_format(arena, "# %s\n%s\n", GENERATED_NOTICE, list_join(arena, fingerprints, "\n"));
-    return (struct entry){MANIFEST, text, ENTRY_FILE};
+    return (struct entry){.path = MANIFEST, .content = text};
 }
 
 static struct list fingerprints_of(struct arena *arena, entry_list entries)
 {
     struct list fingerprints = {0};
     for (size_t i = 0; i < entries.count; i++)
-        list_add(arena, &fingerprints,
-                 fingerprint(arena, entries.items[i].path, entries.items[i].content));
+        list_add(arena, &fingerprints, fingerprint(arena, &entries.items[i]));
     return fingerprints;
 }
 
@@ -59,7 +59,7 @@ bool tree_is_current(struct host *live, const char *folder, entry_list entries)
                       manifest_of(live->arena, fingerprints_of(live->arena, entries)));
 }
 
-/* A link's target, or a file's text. NULL for what we cannot have made. */
+/* A link's target, or a file's bytes. NULL for what we cannot have made. */
 static const char *content_of(const struct tree *tree, const struct item *item)
 {
     if (!item || item->kind != ITEM_FILE || item->size > FILE_LIMIT)
@@ -67,13 +67,21 @@ static const char *content_of(const struct tree *tree, const struct item *item)
     struct arena *arena = tree->live->arena;
     char *text = arena_alloc(arena, item->size + 1);
     fs_read(tree->live, path_join(arena, tree->folder, item->path), 0, text, item->size);
-    return strlen(text) == item->size ? text : NULL;
+    return text;
+}
+
+static const char *fingerprint_of_item(struct arena *arena, const struct item *item,
+                                       const char *content)
+{
+    size_t size = item->kind == ITEM_FILE ? item->size : 0;
+    return fingerprint(
+        arena, &(struct entry){.path = item->path, .content = content, .binary_size = size});
 }
 
 static void claim(struct tree *tree, const struct item *item, const char *content)
 {
     struct arena *arena = tree->live->arena;
-    const char *print = fingerprint(arena, item->path, content);
+    const char *print = fingerprint_of_item(arena, item, content);
     map_add(arena, &tree->ours, item->path, print);
     list_add(arena, &tree->fingerprints, print);
 }
@@ -86,7 +94,7 @@ static void claim_by_manifest(struct tree *tree, const char *manifest)
         map_add(arena, &listed, line, line);
     for (const struct item *item = tree->items.items; item->path; item++) {
         const char *content = content_of(tree, item);
-        if (content && map_get(&listed, fingerprint(arena, item->path, content)))
+        if (content && map_get(&listed, fingerprint_of_item(arena, item, content)))
             claim(tree, item, content);
     }
 }

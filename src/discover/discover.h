@@ -76,8 +76,11 @@ struct piece {
 
 /* What a packager calls one of NVIDIA's packages. packages.c has the placeholders. */
 struct package_rule {
-    const char *pattern; /* for "PACKAGE MAJOR", as in "cuda-crt 1[12]" */
-    const char *name;    /* NULL if nothing supplies it */
+    const char *packages; /* patterns, with spaces between them */
+    const char *name;     /* NULL if nothing supplies it, or that is not known */
+    const char *files;    /* patterns for the file that is missing; NULL for any */
+    int since, until;     /* as in a component */
+    const char *remark;   /* in place of a name */
 };
 
 /* A way of installing CUDA. Each file in layouts/ defines one, as layout_<file name>, and the
@@ -104,6 +107,7 @@ struct layout {
     const char *compiler_names;  /* a pattern for its host compilers, which bring their own libc */
     bool target_dir_has_headers; /* CUDAToolkit_TARGET_DIR is the folder above the headers */
     bool nvcc_has_script;        /* people are meant to call a script in the location's bin */
+    bool one_release;            /* the system's add-ons are all built for its only CUDA */
     bool own_libc;               /* no compiler here uses the system's */
     bool
         wrapped_compilers; /* they name every package's folders themselves, another toolkit's too */
@@ -111,15 +115,17 @@ struct layout {
 
     /* The host compilers that come with the nvcc in this folder, the best first. */
     struct list (*host_compilers)(struct host *host, const char *bin, const struct cpu *cpu);
+    /* In a prefix that holds more than CUDA, the programs that CUDA's packages have put there. */
+    struct list (*packaged_tools)(struct host *host, const char *prefix);
     /* Names of the form "package-1.2.3", for parts that can be of another release unnoticed. */
     struct list (*drifting_packages)(const struct host *host, const struct candidate *candidate);
     /* A pattern for files whose names change whenever a package is installed or upgraded. */
     const char *(*package_records)(const struct host *host, const struct candidate *candidate);
     /* The CUDA major that an add-on's package is named for; 0 if it is not this layout's. */
-    int (*addon_major)(const struct host *host, const char *name, const char *library);
+    int (*addon_major)(struct host *host, const char *name, const char *library);
 
     const struct package_rule *packages; /* the first match wins; ends with an empty rule */
-    const char *(*headers_suffix)(const struct host *host, bool archive); /* for @DEV@ */
+    const char *(*headers_suffix)(const struct host *host); /* for @DEV@ */
 };
 
 /* The build makes this list, which ends with NULL. */
@@ -133,7 +139,7 @@ const struct layout *layout_after(const struct layout *layout); /* by precedence
 
 bool prefix_is_shared(const struct host *host, const char *prefix); /* holds more than CUDA */
 bool compiler_has_own_libc(const char *path);
-int addon_major_by_package(const struct host *host, const char *name, const char *library);
+int addon_major_by_package(struct host *host, const char *name, const char *library);
 
 /* candidate.c: for layouts to build on. */
 
@@ -151,11 +157,40 @@ bool prefix_is_a_systems(const struct discovery *discovery, const char *prefix);
 void pip_add_environment(struct discovery *discovery, const char *prefix,
                          candidate_list *candidates);
 
+struct list pip_active_sites(struct host *host);
+/* Where the active Python environment's wheels would have an add-on for this CUDA major. */
+struct list pip_active_addon_prefixes(struct host *host, const struct component *component,
+                                      int major);
+
+/* addons.c */
+
+struct addon_place {
+    const char *prefix;
+    const char *variable; /* that names it, if the user did */
+    bool needs_evidence;  /* what lies there may be for any CUDA */
+    bool visiting;        /* another environment would not lead to it */
+};
+typedef VECTOR(struct addon_place) addon_place_list;
+
+struct addon_scope {
+    int major;
+    bool hermetic;
+    struct list unpacked; /* from addon_unpacked_folders */
+};
+
+/* `settings` are a CMake project's variables, and COMPONENT=PREFIX for what it found before. */
+addon_place_list addon_named_places(struct host *host, const struct component *component,
+                                    struct list settings);
+addon_place_list addon_usual_places(struct host *host, const struct component *component,
+                                    const struct candidate *toolkit, struct addon_scope scope);
+struct list addon_unpacked_folders(const struct host *host);
+
 /* packages.c */
 
-/* What supplies one of NVIDIA's packages on this layout; NULL if that is not known. */
-const char *package_name(const struct host *host, const struct layout *layout, const char *package,
-                         struct version release, bool archive);
+/* "package NAME", for what supplies that file of one of NVIDIA's packages on this layout, or a
+ * remark that nothing does. NULL if that is not known. */
+const char *package_advice(const struct host *host, const struct layout *layout,
+                           const char *package, const char *file, struct version version);
 /* The number that follows `marker` in the names that match, if they agree on one; otherwise 0. */
 int package_major(const struct host *host, const char *folder, const char *pattern,
                   const char *marker);

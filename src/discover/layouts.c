@@ -34,7 +34,7 @@ bool compiler_has_own_libc(const char *path)
     return false;
 }
 
-int addon_major_by_package(const struct host *host, const char *name, const char *library)
+int addon_major_by_package(struct host *host, const char *name, const char *library)
 {
     int major = 0;
     EACH_LAYOUT (layout)

@@ -1,39 +1,46 @@
 /* Packages' names. The rules themselves are in each layout's file. */
 #include "discover/discover.h"
 
-/* Whether packagers put its headers and archives apart from what runs. */
-static bool is_split(const char *package)
+/* Before CUDA 13, these were parts of other packages. */
+static const char *package_then(const char *package, int release)
 {
-    return !str_matches(package, STRINGS("cuda-nvcc", "cuda-crt", "cuda-cccl", "cuda-nvtx",
-                                         "cuda-nvvm", "cuda-nvdisasm", "cuda-nvprune",
-                                         "cuda-cu[ox]*", "cuda-gdb", "cuda-sanitizer"));
+    if (release >= 1300)
+        return package;
+    if (str_equal(package, "cuda-culibos"))
+        return "cuda-cudart";
+    return str_equal(package, "libnvptxcompiler") ? "cuda-nvcc" : package;
 }
 
-const char *package_name(const struct host *host, const struct layout *layout, const char *package,
-                         struct version release, bool archive)
+static bool among(struct arena *arena, const char *text, const char *patterns)
+{
+    return !patterns || str_matches(text, str_split(arena, patterns, " ").items);
+}
+
+const char *package_advice(const struct host *host, const struct layout *layout,
+                           const char *package, const char *file, struct version version)
 {
     struct arena *arena = host->arena;
-    int major = release.part[0];
-    if (major < 13 && str_equal(package, "cuda-culibos"))
-        package = "cuda-cudart";
-    const char *key = str_format(arena, "%s %d", package, major);
+    int release = release_number(version);
+    package = package_then(package, release);
     const struct package_rule *rule = layout->packages;
-    while (rule && rule->pattern && !str_matches(key, STRINGS(rule->pattern)))
-        rule++;
+    for (; rule && rule->packages; rule++)
+        if (among(arena, package, rule->packages) && among(arena, file, rule->files) &&
+            release >= rule->since && (!rule->until || release < rule->until))
+            break;
     if (!rule || !rule->name)
+        return rule ? rule->remark : NULL;
+    if (!release && (strstr(rule->name, "@MAJOR@") || strstr(rule->name, "@CU@") || rule->until))
         return NULL;
 
-    const char *suffix = "";
-    if (layout->headers_suffix && is_split(package))
-        suffix = layout->headers_suffix(host, archive);
     // clang-format off
-    return text_fill(arena, rule->name, STRINGS(
+    return text_fill(arena, str_format(arena, "package %s", rule->name), STRINGS(
         "NAME", package,
         "SHORT", str_or(str_after(package, "lib"), package),
         "UNDERSCORED", str_replace(arena, package, "-", "_"),
-        "MAJOR", str_format(arena, "%d", major),
-        "MINOR", str_format(arena, "%d", release.part[1]),
-        "DEV", suffix));
+        "MAJOR", str_format(arena, "%d", version.part[0]),
+        "MINOR", str_format(arena, "%d", version.part[1]),
+        "CU", release < 1300 ? str_format(arena, "-cu%d", version.part[0]) : "", /* of wheels */
+        "DEV", layout->headers_suffix ? layout->headers_suffix(host) : ""));
     // clang-format on
 }
 

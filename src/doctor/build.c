@@ -36,7 +36,8 @@ static void check_complete(struct toolkit *toolkit, finding_list *findings)
     if (toolkit->headers.part[0] >= 12) /* where cuda_fp16.h includes it */
         list_add(arena, &missing, toolkit_part_named(toolkit, "cccl")->missing);
     if (!toolkit->compiler->libdevice)
-        list_add(arena, &missing, toolkit_lacks(toolkit, "libdevice.10.bc", "cuda-nvvm", false));
+        list_add(arena, &missing,
+                 toolkit_lacks(toolkit, "libdevice.10.bc", component_find("cicc")));
     if (missing.count)
         finding_add(arena, findings, id,
                     toolkit_part_named(toolkit, "nvcc")->missing ? SEVERITY_ERROR
@@ -85,5 +86,6 @@ void doctor_check_build(struct search *search, finding_list *findings)
         finding_add(arena, findings, "host-compiler", SEVERITY_ERROR,
                     host_compiler_advice(toolkit->scope, compiler),
                     "nvcc needs a C++ compiler, and there is none");
+    doctor_check_host_compilers(search, findings);
     check_glibc(search, toolkit, findings);
 }

@@ -9,12 +9,14 @@ static void examine_toolkit(struct search *search, struct report *report, findin
     struct plan_options options = {.no_run_paths = search->request.no_rpath};
     report->toolkit = toolkit;
     doctor_check_build(search, findings);
-    doctor_check_route(search, toolkit, plan_make(toolkit, options), search->exported_root,
-                       findings);
+    const struct plan *plan = plan_make(toolkit, options);
+    doctor_check_route(search, toolkit, plan, search->exported_root, findings);
+    doctor_check_by_name(search, plan, findings);
+    doctor_check_native(search, list_from(search->host.arena, STRINGS("cmake", "make")), findings);
     doctor_check_loaded_driver(&search->host, search->scope.target.cpu, findings);
     if (!search->host.inspected) {
         options.root = ROOT_ALWAYS;
-        const struct plan *plan = plan_make(toolkit, options);
+        plan = plan_make(toolkit, options);
         doctor_check_paths(&search->live, plan, findings);
         doctor_check_command(toolkit, plan, list_of(search->host.arena, "make"), findings);
     }

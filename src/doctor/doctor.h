@@ -9,6 +9,7 @@ enum driver_verdict {
     DRIVER_NOT_JUDGED, /* there is no toolkit to judge it against */
     DRIVER_NONE,
     DRIVER_UNKNOWN,
+    DRIVER_FAILED,
     DRIVER_TOO_OLD,
     DRIVER_MACHINE_CODE_ONLY,
     DRIVER_FINE,
@@ -48,11 +49,19 @@ void doctor_check_paths(struct host *live, const struct plan *plan, finding_list
 
 void doctor_check_build(struct search *search, finding_list *findings);
 
+/* host_compiler.c, native.c, by_name.c */
+
+void doctor_check_host_compilers(struct search *search, finding_list *findings);
+void doctor_check_native(struct search *search, struct list command, finding_list *findings);
+void doctor_check_by_name(struct search *search, const struct plan *plan, finding_list *findings);
+
 /* flags.c */
 
 struct flags {
     const char *origin; /* the variable that holds them */
     struct list include_dirs, library_dirs, run_dirs;
+    /* Whether a run path is to come before the loader's variable. */
+    enum { RUN_PATH_UNSAID, RUN_PATH_FIRST, RUN_PATH_SECOND } run_path_kind;
 };
 typedef VECTOR(struct flags) flags_list;
 
@@ -75,12 +84,20 @@ bool doctor_check_linker(const struct search *search, const struct plan *plan, b
                          finding_list *findings);
 bool doctor_check_loader(struct search *search, const struct plan *plan, bool with_settings,
                          finding_list *findings);
+/* `origin` is the setting that leads to the folder; NULL for the loader's own configuration. */
+const char *doctor_unload_advice(const struct host *host, const char *folder, const char *origin);
 void doctor_check_loaded_driver(struct host *host, const struct cpu *cpu, finding_list *findings);
 
 /* makefile.c */
 
+const char *doctor_makefile(struct host *host, struct list command); /* that it runs; or NULL */
 void doctor_check_command(struct toolkit *toolkit, const struct plan *plan, struct list command,
                           finding_list *findings);
+
+/* driver_error.c */
+
+/* Why the driver did not start, with what the machine's files add, and what to do about it. */
+struct finding doctor_explain_driver(struct host *host, const struct devices *devices);
 
 /* driver.c */
 

@@ -70,10 +70,10 @@ enum driver_verdict doctor_check_driver(const struct toolkit *toolkit,
     if (devices->status == CUDAPROBE_NO_DEVICE)
         finding_add(arena, findings, "no-gpu", SEVERITY_NOTE, "See what nvidia-smi shows.", "%s",
                     devices->message);
-    if (devices->status == CUDAPROBE_DRIVER_FAILED || devices->status == CUDAPROBE_STUB_DRIVER)
-        finding_add(arena, findings, "driver-failed", SEVERITY_ERROR,
-                    "After a driver upgrade, reboot; otherwise see what nvidia-smi shows.", "%s",
-                    devices->message);
+    if (devices->status == CUDAPROBE_DRIVER_FAILED || devices->status == CUDAPROBE_STUB_DRIVER) {
+        PUSH(arena, *findings, doctor_explain_driver(toolkit->host, devices));
+        return DRIVER_FAILED;
+    }
 
     /* The compiler's release decides what PTX there is, and the runtime's what it calls. */
     struct version wanted = toolkit->headers;
@@ -115,7 +115,8 @@ static const char *toolkit_advice(struct search *search, int gpu)
     for (size_t i = 0; i < search->contenders.count; i++) {
         const struct toolkit *other = search->contenders.items[i]->toolkit;
         if (other != search->chosen->toolkit && !other->problem && other->compiler->nvcc &&
-            architecture_for_gpu(toolkit_architectures(&search->host, other), gpu) == gpu)
+            machine_code_runs(
+                architecture_for_gpu(toolkit_architectures(&search->host, other), gpu), gpu))
             return str_format(arena, "CUDA %s would do: use --toolkit %s",
                               version_text(arena, other->version),
                               quote_shell(arena, other->place->location, false));
@@ -137,7 +138,7 @@ void doctor_check_gpus(struct search *search, const struct devices *devices, fin
     for (size_t i = 0; accepted.count && i < devices->all.count; i++) {
         const struct device *device = &devices->all.items[i];
         int gpu = device->architecture, best = architecture_for_gpu(accepted, gpu);
-        if (best == gpu || !map_add(arena, &seen, device->name, device))
+        if (machine_code_runs(best, gpu) || !map_add(arena, &seen, device->name, device))
             continue;
         if (!best)
             finding_add(arena, findings, "gpu-dropped", SEVERITY_ERROR, toolkit_advice(search, gpu),

@@ -17,6 +17,10 @@ struct flags flags_read(struct arena *arena, const char *origin, const char *tex
     EACH (word, str_split(arena, text, SPACES ",=:\"'")) {
         if (str_among(word, STRINGS("-Wl", "-Xlinker", "-Xcompiler")))
             continue;
+        if (str_ends(word, "-disable-new-dtags"))
+            flags.run_path_kind = RUN_PATH_FIRST;
+        if (str_ends(word, "-enable-new-dtags"))
+            flags.run_path_kind = RUN_PATH_SECOND;
         const char *folder = word;
         if (*word == '-') {
             open = NULL;

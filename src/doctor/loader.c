@@ -8,14 +8,17 @@ struct check {
     struct map folders; /* those that have been reported */
 };
 
-/* `origin` is the setting that leads there; NULL for the loader's own configuration. */
-static const char *advice(const struct host *host, const char *path, const char *origin)
+const char *doctor_unload_advice(const struct host *host, const char *folder, const char *origin)
 {
-    const char *folder = path_parent(host->arena, path);
     if (origin)
         return str_format(host->arena, "Take %s out of %s.", folder, origin);
     return str_format(host->arena, "Take %s out of %s.d, and run ldconfig.", folder,
                       host->platform->loader.configuration);
+}
+
+static const char *advice(const struct host *host, const char *path, const char *origin)
+{
+    return doctor_unload_advice(host, path_parent(host->arena, path), origin);
 }
 
 static void report_stub(const struct host *host, finding_list *findings, const char *path,
@@ -54,10 +57,14 @@ static enum owner check_folders(struct check *check, const struct link *link, co
     return OWNER_OTHER;
 }
 
-static const char *soname_of(struct host *host, const char *library)
+/* conda's compilers ask for an RPATH, which the loader tries before its variable. */
+static bool links_with_rpath(flags_list all)
 {
-    const char *soname = binary_read(host, library).soname;
-    return soname ? soname : path_name(str_or(fs_link_target(host, library), library));
+    bool rpath = false;
+    for (const struct flags *flags = all.items; flags->origin; flags++)
+        if (flags->run_path_kind != RUN_PATH_UNSAID)
+            rpath = flags->run_path_kind == RUN_PATH_FIRST;
+    return rpath;
 }
 
 bool doctor_check_loader(struct search *search, const struct plan *plan, bool with_settings,
@@ -80,8 +87,10 @@ bool doctor_check_loader(struct search *search, const struct plan *plan, bool wi
         if (!link->loaded_file || component_find(link->name)->kind != KIND_SHARED ||
             (has_run_path && !has_rivals))
             continue;
-        const char *soname = soname_of(host, link->file);
-        enum owner owner = check_folders(&check, link, soname, named, variable);
+        const char *soname = library_soname(host, link->file);
+        enum owner owner = OWNER_OURS;
+        if (!has_run_path || !links_with_rpath(all))
+            owner = check_folders(&check, link, soname, named, variable);
         misled |= owner == OWNER_OTHER;
         for (const struct flags *flags = all.items; flags->origin; flags++) {
             bool behind_ours = with_settings && has_run_path && str_equal(flags->origin, "LDFLAGS");

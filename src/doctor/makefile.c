@@ -63,8 +63,15 @@ static bool is_overridden(struct arena *arena, const char *line, struct list com
     return false;
 }
 
-static const char *find_makefile(struct host *host, struct list words)
+const char *doctor_makefile(struct host *host, struct list command)
 {
+    struct list words = words_of(host->arena, list_join(host->arena, command, " "));
+    bool runs_make = false;
+    EACH (word, words)
+        runs_make |= str_among(path_name(word), STRINGS("make", "gmake"));
+    if (!runs_make)
+        return NULL;
+
     const char *folder = fs_absolute(host, "."), *named = NULL;
     for (size_t i = 0; i + 1 < words.count; i++) {
         const char *value = words.items[i + 1];
@@ -87,14 +94,8 @@ void doctor_check_command(struct toolkit *toolkit, const struct plan *plan, stru
     struct host *host = toolkit->host;
     struct arena *arena = host->arena;
     struct check check = {host, toolkit, plan, findings, {0}};
-    const char *text = list_join(arena, command, " ");
-    check_text(&check, text, "the command");
-
-    struct list words = words_of(arena, text);
-    bool runs_make = false;
-    EACH (word, words)
-        runs_make |= str_among(path_name(word), STRINGS("make", "gmake"));
-    const char *makefile = runs_make ? find_makefile(host, words) : NULL;
+    check_text(&check, list_join(arena, command, " "), "the command");
+    const char *makefile = doctor_makefile(host, command);
     EACH (line, str_split(arena, fs_text(host, makefile), "\n"))
         if (!is_overridden(arena, line, command))
             check_text(&check, str_copy(arena, line, strcspn(line, "#")), makefile);

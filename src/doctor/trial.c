@@ -51,7 +51,8 @@ static void try_kernel(void *context)
         root_write(&search->live, &root);
         plan = root.plan;
     }
-    struct entry source = {path_join(arena, trial->folder, "trial.cu"), template_trial, ENTRY_FILE};
+    struct entry source = {.path = path_join(arena, trial->folder, "trial.cu"),
+                           .content = template_trial};
     write_place(&search->live, write_draft(write_lock(&search->live, trial->folder), &source));
     write_unlock(&search->live);
 

@@ -31,7 +31,7 @@ static const char *facts(struct arena *arena, const struct plan *plan)
     set_fact(&text, "HEADER", plan->header);
     set_fact(&text, "HEADER_NUMBER", header_number_pattern(arena, plan));
     set_fact(&text, "ID", plan->id);
-    set_fact(&text, "ROOT", plan->root_path);
+    set_fact(&text, "ROOT", plan->root && plan->root->whole ? plan->root_path : NULL);
     set_fact(&text, "NVCC", plan->nvcc);
     set_fact(&text, "NVCC_BINARY", plan->nvcc_binary);
     set_fact(&text, "NVCC_SIZE", str_format(arena, "%llu", (unsigned long long)plan->nvcc_size));
@@ -39,6 +39,7 @@ static const char *facts(struct arena *arena, const struct plan *plan)
     set_fact(&text, "HOST_COMPILER", plan->host_compiler);
     set_fact(&text, "COMPILER_HINT", plan->compiler_hint);
     set_facts(&text, "PIECES", plan->pieces);
+    set_facts(&text, "ADDONS", plan->visitors);
     set_facts(&text, "WATCHED", watched);
     set_fact(&text, "WATCHED_NAMES", plan->watched_names);
     set_facts(&text, "INCLUDE_DIRS", plan->flag_dirs);
@@ -125,18 +126,26 @@ static const char *link_libraries(struct arena *arena, const struct plan *plan,
     return quote_cmake_list(arena, items);
 }
 
-/* The items of a list, without its quotes. */
-static const char *run_path_options(struct arena *arena, const struct link *link)
+/* An item of a list, without the list's quotes. It counts only if run paths are wanted. */
+static const char *linker_option(struct arena *arena, const char *start, const char *path,
+                                 const char *end)
+{
+    const char *quoted = quote_cmake(arena, quote_run_path(arena, path));
+    path = str_replace(arena, str_copy(arena, quoted + 1, strlen(quoted) - 2), ">", "$<ANGLE-R>");
+    return str_format(arena, "$<${_CudaProbe_RUN_PATHS}:$<HOST_LINK:LINKER:%s%s%s>>", start, path,
+                      end);
+}
+
+static const char *run_path_options(struct arena *arena, const struct plan *plan,
+                                    const struct link *link)
 {
     struct list options = {0};
-    EACH (folder, link->run_dirs) {
-        const char *quoted = quote_cmake(arena, quote_run_path(arena, folder));
-        const char *path =
-            str_replace(arena, str_copy(arena, quoted + 1, strlen(quoted) - 2), ">", "$<ANGLE-R>");
-        list_add(
-            arena, &options,
-            str_format(arena, "$<${_CudaProbe_RUN_PATHS}:$<HOST_LINK:LINKER:-rpath=%s>>", path));
-    }
+    EACH (folder, link->run_dirs)
+        list_add(arena, &options, linker_option(arena, "-rpath=", folder, ""));
+    EACH (name, link->preloads)
+        list_add(arena, &options,
+                 linker_option(arena, "--push-state,--no-as-needed,", plan_link(plan, name)->file,
+                               ",--pop-state"));
     return list_join(arena, options, ";");
 }
 
@@ -153,11 +162,14 @@ static void add_target(struct text *text, const struct plan *plan, const struct 
                     link_libraries(arena, plan, link));
     } else {
         const char *kind = link->link_only ? "${_CudaProbe_STUB}" : "UNKNOWN IMPORTED_LOCATION";
-        const char *options = run_path_options(arena, link);
+        const char *options = run_path_options(arena, plan, link);
         text_format(text, "  _cuda_probe_library(%s %s %s %s %s \"%s\")\n", link->name, kind,
                     quote_cmake(arena, link->file), include_dirs(arena, plan, link),
                     link_libraries(arena, plan, link), options);
     }
+    if (link->driver_absent)
+        text_format(text, "  _cuda_probe_absent_driver(%s %s)\n", link->driver_name,
+                    quote_cmake(arena, link->file));
 }
 
 static const char *targets(struct arena *arena, const struct plan *plan)
@@ -188,6 +200,6 @@ void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder
     };
     for (size_t i = 0; i < COUNT(templates); i++)
         PUSH(arena, *files,
-             {path_join(arena, folder, templates[i][0]), text_fill(arena, templates[i][1], pairs),
-              ENTRY_FILE});
+             {.path = path_join(arena, folder, templates[i][0]),
+              .content = text_fill(arena, templates[i][1], pairs)});
 }

@@ -12,7 +12,7 @@
 extern const char template_module[], template_request[], template_check[], template_keep[],
     template_hooks[], template_language[], template_targets[], template_find[],
     template_toolchain[], template_pkgconfig[], template_nvcc[], template_profile[],
-    template_architectures[], template_compat[];
+    template_architectures[], template_linker[], template_compat[];
 
 /* quote.c: each gives the text as its format's literal, or fails and names what it cannot carry. */
 
@@ -72,6 +72,10 @@ void emit_pkgconfig(struct arena *arena, const struct plan *plan, const char *fo
 entry_list emit_root(struct arena *arena, const struct plan *plan, bool with_pkgconfig);
 const char *root_host_compiler(struct arena *arena, const struct plan *plan); /* its script there */
 
+/* implicit.c */
+
+void emit_implicit(struct arena *arena, const struct plan *plan, entry_list *entries);
+
 /* A regular expression for the number that the plan's header defines. */
 const char *header_number_pattern(struct arena *arena, const struct plan *plan);
 
@@ -94,7 +98,9 @@ struct surroundings {
     const char *guard;              /* a folder to put between the root and another nvcc on PATH */
     /* The environment would have the linker, or the loader, take another toolkit's libraries. */
     bool misleads_linker, misleads_loader;
+    bool library_path;      /* programs are to load the libraries by name */
     struct list stub_flags; /* those in NIX_LDFLAGS that name a folder with the driver's stub */
+    struct list unfit_compilers; /* what a build may pass as -ccbin, and nvcc would fail on */
 };
 
 /* What points builds at the plan's root. */

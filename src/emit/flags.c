@@ -27,24 +27,40 @@ flag_list flags_to_compile(struct arena *arena, const struct plan *plan, const s
     return flags;
 }
 
+/* By path, since CMake would take a -l out from between the other two flags. */
+static void add_preloads(struct arena *arena, const struct plan *plan, flag_list *flags,
+                         struct list names)
+{
+    const struct compiler_family *family = &plan->platform->compilers;
+    if (!names.count)
+        return;
+    add(arena, flags, (struct flag){family->keep_flag, "", false});
+    EACH (name, names) { /* cgo takes only a plain name */
+        const struct link *link = plan_link(plan, name);
+        add(arena, flags, (struct flag){"", str_or(link->plain_file, link->file), true});
+    }
+    add(arena, flags, (struct flag){family->end_keep_flag, "", false});
+}
+
 flag_list flags_to_link(struct arena *arena, const struct plan *plan, const struct link *link)
 {
     struct list folders = {0}, stub_folders = {0}, run_dirs = {0}, libraries = {0}, system = {0};
-    struct list files = {0};
+    struct list files = {0}, preloads = {0};
     EACH (name, link->order) {
         const struct link *each = plan_link(plan, name);
         EACH (folder, each->run_dirs)
             list_add(arena, &run_dirs, quote_run_path(arena, folder));
         list_add(arena, &libraries, each->link_name);
+        list_extend(arena, &preloads, each->preloads);
         list_extend(arena, &system, each->system_libraries);
         if (!each->link_name) {
             list_add(arena, &files, each->file);
         } else if (each->stub) {
             /* The folder of stubs has one for most libraries, so the real ones go first. */
             list_add(arena, &folders, plan->library_dir);
-            list_add(arena, &stub_folders, path_parent(arena, each->file));
+            list_add(arena, &stub_folders, each->link_dir);
         } else {
-            list_add(arena, &folders, path_parent(arena, each->file));
+            list_add(arena, &folders, each->link_dir);
         }
     }
 
@@ -55,6 +71,7 @@ flag_list flags_to_link(struct arena *arena, const struct plan *plan, const stru
     add_folders(arena, &flags, family->run_path_flag, run_dirs);
     EACH (file, files) /* in a root, whose path needs no quotes */
         add(arena, &flags, (struct flag){"", file, false});
+    add_preloads(arena, plan, &flags, preloads);
     list_extend(arena, &libraries, system);
     EACH (name, libraries)
         add(arena, &flags, (struct flag){family->library_flag, name, false});

@@ -32,7 +32,7 @@ static void number_folders(struct module *module, const struct link *link)
         EACH (folder, each->run_dirs)
             variable(module, folder);
         if (each->link_name)
-            variable(module, path_parent(module->arena, each->file));
+            variable(module, each->link_dir);
     }
 }
 
@@ -88,7 +88,7 @@ static void add_module(struct arena *arena, const struct plan *plan, const char 
                        const char *name, const struct link *link, entry_list *files)
 {
     const char *path = str_format(arena, "%s/%s.pc", folder, name);
-    PUSH(arena, *files, {path, module_text(arena, plan, name, link), ENTRY_FILE});
+    PUSH(arena, *files, {.path = path, .content = module_text(arena, plan, name, link)});
 }
 
 void emit_pkgconfig(struct arena *arena, const struct plan *plan, const char *folder,
@@ -102,7 +102,13 @@ void emit_pkgconfig(struct arena *arena, const struct plan *plan, const char *fo
             continue;
         add_module(arena, plan, folder, str_format(arena, "cuda-probe-%s", link->name), link,
                    files);
-        if (nvidias_names && link->pc_name)
-            add_module(arena, plan, folder, link->pc_name, link, files);
+        if (!nvidias_names || !link->pc_name)
+            continue;
+        add_module(arena, plan, folder, link->pc_name, link, files);
+        const char *release = version_text(arena, version_release(plan->version));
+        PUSH(arena, *files,
+             {.path = str_format(arena, "%s/%s-%s.pc", folder, link->pc_name, release),
+              .content = str_format(arena, "%s.pc", link->pc_name),
+              .kind = ENTRY_LINK});
     }
 }

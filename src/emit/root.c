@@ -8,10 +8,22 @@ struct tree {
     struct map paths;
 };
 
+static void add_all(struct tree *tree, entry_list entries)
+{
+    for (size_t i = 0; i < entries.count; i++)
+        if (map_add(tree->arena, &tree->paths, entries.items[i].path, ""))
+            PUSH(tree->arena, tree->entries, entries.items[i]);
+}
+
 static void add(struct tree *tree, const char *path, const char *content, enum entry_kind kind)
 {
-    if (map_add(tree->arena, &tree->paths, path, path))
-        PUSH(tree->arena, tree->entries, {path, content, kind});
+    add_all(tree, (entry_list){&(struct entry){path, content, .kind = kind}, 1, 1});
+}
+
+static void add_script(struct tree *tree, const char *path, const char *program)
+{
+    const char *quoted = quote_shell(tree->arena, program, false);
+    add(tree, path, str_format(tree->arena, "#!/bin/sh\nexec %s \"$@\"\n", quoted), ENTRY_SCRIPT);
 }
 
 const char *root_host_compiler(struct arena *arena, const struct plan *plan)
@@ -80,10 +92,8 @@ static void add_compiler(struct tree *tree, const struct plan *plan)
         return;
 
     /* Outside bin, or they would take over every compile. Links would mislead ccache. */
-    const char *script = str_format(arena, "#!/bin/sh\nexec %s \"$@\"\n",
-                                    quote_shell(arena, plan->host_compiler, false));
-    add(tree, "libexec/gcc", script, ENTRY_SCRIPT);
-    add(tree, "libexec/g++", script, ENTRY_SCRIPT);
+    add_script(tree, "libexec/gcc", plan->host_compiler);
+    add_script(tree, "libexec/g++", plan->host_compiler);
 }
 
 static const char *version_member(struct arena *arena, const char *key, const char *name,
@@ -127,17 +137,24 @@ entry_list emit_root(struct arena *arena, const struct plan *plan, bool with_pkg
     const char *lib = path_join(arena, root->target, "lib");
     struct tree tree = {.arena = arena};
     add(&tree, ROOT_MARKER, marker(arena, plan), ENTRY_FILE);
+    add(&tree, "lib64", lib, ENTRY_LINK);
+    add_all(&tree, root->entries);
+    if (!root->whole)
+        return tree.entries;
+
     add(&tree, "version.json", version_file(arena, plan), ENTRY_FILE);
     add(&tree, "version.txt",
         str_format(arena, "CUDA Version %s\n", version_text(arena, plan->version)), ENTRY_FILE);
     add(&tree, "include", path_join(arena, root->target, "include"), ENTRY_LINK);
-    add(&tree, "lib64", lib, ENTRY_LINK);
     add(&tree, "lib", lib, ENTRY_LINK);
     if (plan->nvcc)
         add_compiler(&tree, plan);
-    for (size_t i = 0; i < root->links.count; i++)
-        add(&tree, root->links.items[i].path, root->links.items[i].content, ENTRY_LINK);
+    EACH (tool, root->tools)
+        add_script(&tree, path_join(arena, "bin", path_name(tool)), tool);
+    entry_list more = {0};
+    emit_implicit(arena, plan, &more);
     if (with_pkgconfig)
-        emit_pkgconfig(arena, plan, path_join(arena, lib, "pkgconfig"), true, &tree.entries);
+        emit_pkgconfig(arena, plan, path_join(arena, lib, "pkgconfig"), true, &more);
+    add_all(&tree, more);
     return tree.entries;
 }

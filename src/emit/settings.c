@@ -82,6 +82,8 @@ static void set_compilers(struct settings *settings)
     const char *arguments = str_after(strstr(str_or(theirs, ""), "nvcc -"), "nvcc");
     set(settings, "CUDACXX", str_format(arena, "%s%s", plan->nvcc, str_or(arguments, "")));
 
+    set(settings, EXPORTED_UNFIT, list_join(arena, settings->surroundings->unfit_compilers, ":"));
+
     /* CMake's old FindCUDA would otherwise pass nvcc the default compiler. */
     if (!plan->host_compiler_in_flags && !plan->host_compiler_in_variable)
         set(settings, "CUDAHOSTCXX", root_host_compiler(arena, plan));
@@ -97,7 +99,7 @@ static void set_run_paths(struct settings *settings, finding_list *findings)
         list_add(arena, &flags, exports_link_flags(arena, settings->plan->root_path).items[0]);
     EACH (folder, settings->plan->run_dirs) {
         const char *refuser = NULL;
-        if (strpbrk(folder, ":$"))
+        if (strpbrk(folder, UNSAFE_FOR_RUN_PATH))
             refuser = "a run path";
         else
             list_add(arena, &folders, folder);
@@ -142,9 +144,13 @@ static void set_search_paths(struct settings *settings)
     list_add(arena, &programs, settings->surroundings->guard);
     if (before(settings, "PATH")) /* an unset one stands for the system's default */
         prepend(settings, "PATH", list_join(arena, programs, separator), separator);
-    if (settings->surroundings->misleads_loader)
-        prepend(settings, settings->plan->platform->loader.variable,
-                path_join(arena, root, "lib64"), separator);
+    struct list loaded = {0};
+    if (settings->surroundings->misleads_loader || settings->surroundings->library_path)
+        list_add(arena, &loaded, path_join(arena, root, "lib64"));
+    if (settings->surroundings->library_path)
+        list_add(arena, &loaded, path_join(arena, root, DRIVER_FOLDER));
+    prepend(settings, settings->plan->platform->loader.variable,
+            list_join(arena, loaded, separator), separator);
     prepend(settings, "PKG_CONFIG_PATH", path_join(arena, root, "lib64/pkgconfig"), separator);
     struct list prefixes = list_of(arena, root);
     if (before(settings, "NIX_LDFLAGS")) {
@@ -152,6 +158,24 @@ static void set_search_paths(struct settings *settings)
         list_add(arena, &prefixes, path_join(arena, root, "lib64/stubs"));
     }
     prepend(settings, "CMAKE_PREFIX_PATH", list_join(arena, prefixes, separator), separator);
+}
+
+/* For builds that name no folder, or that pass no flags to the linker. */
+static void set_implicit_paths(struct settings *settings)
+{
+    struct arena *arena = settings->arena;
+    const char *root = settings->plan->root_path;
+    const char *separator = settings->plan->platform->list_separator;
+    const char *top = path_join(arena, root, IMPLICIT_FOLDER);
+    EACH_IN (name, STRINGS("C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"))
+        prepend(settings, name, path_join(arena, top, "include"), separator);
+    prepend(settings, "LIBRARY_PATH", path_join(arena, top, "lib"), separator);
+    prepend(settings, "COMPILER_PATH",
+            str_format(arena, "%s/linkers%s%s/linkers/clang-", top, separator, top), separator);
+    /* Go's cache knows only its own variables, and would keep another toolkit's objects. */
+    prepend(settings, "CGO_CPPFLAGS", exports_header_flag(arena, root), " ");
+    if (before(settings, "NIX_CFLAGS_COMPILE")) /* where the inputs' headers come before those */
+        prepend(settings, "NIX_CFLAGS_COMPILE", exports_header_flag(arena, root), " ");
 }
 
 /* The request's options have to hold for a find_package or a cuda-probe inside the build too. */
@@ -178,7 +202,7 @@ static void restore_the_rest(struct settings *settings)
     for (size_t i = 0; i < settings->list.count; i++)
         list_add(settings->arena, &named, settings->list.items[i].name);
     EACH_IN (name, STRINGS("CUDACXX", "CUDAHOSTCXX", "LDFLAGS", "LD_RUN_PATH", EXPORTED_RUN_PATH,
-                           "LD_LIBRARY_PATH", "NIX_LDFLAGS_BEFORE"))
+                           EXPORTED_UNFIT, "LD_LIBRARY_PATH", "NIX_LDFLAGS_BEFORE"))
         if (!list_has(named, name) && now(settings, name) &&
             !str_equal(now(settings, name), before(settings, name)))
             PUSH(settings->arena, settings->list, {name, before(settings, name)});
@@ -194,6 +218,7 @@ setting_list emit_settings(struct arena *arena, const struct plan *plan,
     set(&settings, "CUDA_PROBE_ID", plan->id);
     set_compilers(&settings);
     set_search_paths(&settings);
+    set_implicit_paths(&settings);
     set_run_paths(&settings, findings);
     set(&settings, "CudaProbe_DIR",
         str_or(before(&settings, "CudaProbe_DIR"), surroundings->package));

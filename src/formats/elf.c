@@ -4,7 +4,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
-enum { SECTION_LIMIT = 256, DYNAMIC_LIMIT = 256, NAME_LIMIT = 256 };
+enum { SECTION_LIMIT = 256, DYNAMIC_LIMIT = 256, NAME_LIMIT = 1024 };
 
 static bool read_all(const struct bytes *bytes, uint64_t offset, void *out, size_t size)
 {
@@ -72,6 +72,10 @@ static void read_dynamic(struct arena *arena, const struct bytes *bytes, const E
             list_add(arena, &facts->needed, read_name(arena, bytes, name));
         if (entries[i].d_tag == DT_SONAME)
             facts->soname = read_name(arena, bytes, name);
+        if (entries[i].d_tag == DT_RUNPATH || (entries[i].d_tag == DT_RPATH && !facts->run_path)) {
+            facts->run_path = read_name(arena, bytes, name);
+            facts->run_path_first = entries[i].d_tag == DT_RPATH;
+        }
         facts->valid = entries[i].d_tag == DT_NULL;
     }
 }

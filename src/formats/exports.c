@@ -41,17 +41,20 @@ struct list exports_removed(struct arena *arena, struct list environment, const 
     EACH (variable, environment) {
         const char *name = str_copy(arena, variable, strcspn(variable, "="));
         const char *value = str_after(variable + strlen(name), "=");
-        if (!value ||
-            str_among(name, STRINGS(EXPORTED_RUN_PATH, "CUDA_PROBE_VERSION", "CUDA_PROBE_ID")))
+        if (!value || str_among(name, STRINGS(EXPORTED_RUN_PATH, EXPORTED_UNFIT,
+                                              "CUDA_PROBE_VERSION", "CUDA_PROBE_ID")))
             continue;
         if (str_equal(name, "LD_RUN_PATH"))
             value = without_entries(arena, value, separator, root, run_dirs);
         else if (str_among(name, STRINGS("LDFLAGS", "NIX_LDFLAGS")))
             value = without_flags(arena, value, flags);
+        else if (str_among(name, STRINGS("CGO_CPPFLAGS", "NIX_CFLAGS_COMPILE")))
+            value = without_flags(arena, value, list_of(arena, exports_header_flag(arena, root)));
         else if (str_equal(name, "NIX_LDFLAGS_BEFORE"))
             value = without_flags(arena, value, nix_flags);
         else if (str_matches(name, STRINGS("CUDA*", "PATH", "PKG_CONFIG_PATH", "CMAKE_PREFIX_PATH",
-                                           "LD_LIBRARY_PATH")))
+                                           "LD_LIBRARY_PATH", "LIBRARY_PATH", "COMPILER_PATH",
+                                           "C*_INCLUDE_PATH")))
             value = without_entries(arena, value, separator, root, (struct list){0});
         if (value)
             list_add(arena, &before, str_format(arena, "%s=%s", name, value));
@@ -71,6 +74,11 @@ struct list exports_link_flags(struct arena *arena, const char *root)
 {
     return list_from(arena, STRINGS(str_format(arena, "-L%s/lib64", root),
                                     str_format(arena, "-L%s/lib64/stubs", root)));
+}
+
+const char *exports_header_flag(struct arena *arena, const char *root)
+{
+    return str_format(arena, "-isystem %s/" IMPLICIT_FOLDER "/include", root);
 }
 
 const char *exports_nix_flag(struct arena *arena, const char *folder)

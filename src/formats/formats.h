@@ -16,6 +16,13 @@ struct compiler_limits header_compiler_limits(const char *host_config);
 /* Whether crt/math_functions.h declares this function with no exception specification. */
 bool header_declares_plainly(const char *math_functions, const char *function);
 
+/* functions.c */
+
+/* Adds the functions whose names have this prefix and whose declarations have this mark, under all
+ * the names that the header's macros give them. A name may come more than once. */
+void header_functions(struct arena *arena, const char *text, const char *prefix, const char *mark,
+                      struct list *names);
+
 /* json.c */
 
 enum { JSON_DEPTH_LIMIT = 32 };
@@ -37,6 +44,8 @@ struct version version_of_banner(const char *after_marker); /* "13.0, V13.0.88" 
 
 /* nvcc pastes its own folder into shell commands and into PATH, where these would do harm. */
 #define UNSAFE_FOR_NVCC SPACES "\"'`$\\:;,&|<>()*?[]{}#!"
+
+#define UNSAFE_FOR_RUN_PATH ":$"
 
 /* The one nvcc that a shell script names by a literal absolute path; NULL if it takes running. */
 const char *wrapper_target(struct arena *arena, const char *script);
@@ -66,13 +75,16 @@ struct marker marker_parse(struct arena *arena, const char *text);
 
 #define EXPORTED_ROOT "CUDA_PROBE_ROOT"
 #define EXPORTED_RUN_PATH "CUDA_PROBE_RUN_PATH"
+#define EXPORTED_UNFIT "CUDA_PROBE_UNFIT"     /* values of -ccbin that the root's nvcc replaces */
+#define IMPLICIT_FOLDER "implicit"            /* below the root */
 #define GUARD_FOLDER "share/cuda-probe/guard" /* below the program's prefix */
 
 /* The environment as it was before them. `separator` is that of lists such as PATH. */
 struct list exports_removed(struct arena *arena, struct list environment, const char *separator);
-/* The flags that are put before the user's own, in LDFLAGS and for Nix's linker. */
+/* The flags that are put before the user's own. */
 const char *exports_run_flag(struct arena *arena, const char *folder);
 struct list exports_link_flags(struct arena *arena, const char *root); /* libraries, then stubs */
+const char *exports_header_flag(struct arena *arena, const char *root);
 const char *exports_nix_flag(struct arena *arena, const char *folder);
 
 /* Programs and libraries, in any format. */
@@ -92,12 +104,23 @@ struct binary_facts {
     bool valid;
     const char *soname; /* the name that programs load it by */
     struct list needed;
+    const char *run_path;         /* where it looks for those, as it is written; NULL without one */
+    bool run_path_first;          /* an RPATH, which comes before the loader's variable */
     uint64_t rodata, rodata_size; /* where its constants lie in the file */
 };
 
-/* elf.c */
+/* A library that serves only for linking. */
+struct stub {
+    const char *soname;
+    struct list functions;
+    unsigned status; /* what each returns, should it be loaded after all */
+};
+
+/* elf.c, elf_stub.c */
 
 enum { ELF_PPC64 = 21, ELF_X86_64 = 62, ELF_AARCH64 = 183 };
 
 int elf_machine(const struct bytes *bytes); /* of a library, or of an archive's first member */
 struct binary_facts elf_read(struct arena *arena, const struct bytes *bytes);
+struct entry elf_stub(struct arena *arena, int machine,
+                      const struct stub *stub); /* without a path */

@@ -58,12 +58,12 @@ static bool create(const char *path, const struct entry *entry)
                     entry->kind == ENTRY_SCRIPT ? 0777 : 0666);
     if (file < 0)
         return false;
-    const char *rest = entry->content;
-    for (ssize_t count; *rest && (count = write(file, rest, strlen(rest))) > 0;)
+    const char *rest = entry->content, *end = rest + entry_size(entry);
+    for (ssize_t count; rest < end && (count = write(file, rest, (size_t)(end - rest))) > 0;)
         rest += count;
-    if (!*rest && entry->kind == ENTRY_SCRIPT)
+    if (rest == end && entry->kind == ENTRY_SCRIPT)
         date_by_content(file, entry->content);
-    return close(file) == 0 && !*rest;
+    return close(file) == 0 && rest == end;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
@@ -163,7 +163,7 @@ static const char *draft_of(struct lock *lock)
 
 bool write_is_current(struct host *live, const struct entry *entry)
 {
-    size_t length = strlen(entry->content), found;
+    size_t length = entry_size(entry), found;
     char *present = arena_alloc(live->arena, length + 1);
     if (entry->kind == ENTRY_LINK)
         found = (size_t)readlink(entry->path, present, length + 1);

@@ -91,6 +91,28 @@ static void learn_stems(struct gathering *headers, struct gathering *libraries)
     }
 }
 
+static void gather_tools(struct gathering *gathering, const struct candidate *place)
+{
+    struct host *host = gathering->host;
+    struct list paths = {0};
+    if (place->in_sysroot)
+        return;
+    EACH (prefix, place->prefixes) {
+        if (!prefix_is_shared(host, prefix))
+            list_extend(host->arena, &paths, fs_glob(host, prefix, "bin/*"));
+        else if (place->layout->packaged_tools)
+            list_extend(host->arena, &paths, place->layout->packaged_tools(host, prefix));
+    }
+    /* Some packagers put links to a host compiler there, which would take over every compile. */
+    EACH (path, paths)
+        if (!str_matches(path_name(path),
+                         STRINGS(".*", "*.so*", "nvcc", "nvcc.*", "cc", "c++", "cpp", "*gcc*",
+                                 "*g++*", "*clang*", "ld", "ld.*")) &&
+            fs_is_program(host, path) &&
+            map_add(host->arena, &gathering->names, path_name(path), path))
+            list_add(host->arena, &gathering->paths, path);
+}
+
 struct contents toolkit_contents(struct toolkit *toolkit)
 {
     struct host *host = toolkit->host;
@@ -106,6 +128,16 @@ struct contents toolkit_contents(struct toolkit *toolkit)
     if (crt_dir && toolkit->compiler->place != toolkit->place)
         map_add(arena, &headers.folders, crt_dir, "");
 
+    /* Before the toolkit's own folders, which may have another copy of an add-on. */
+    EACH_COMPONENT (component) {
+        const struct part *part = toolkit_part(toolkit, component);
+        if (!(component->traits & ADDON) || part->missing)
+            continue;
+        struct list patterns = str_split(arena, component->companions, " ");
+        gather(&headers, part->include_dir, patterns.items);
+        gather(&libraries, path_parent(arena, part->file), patterns.items);
+    }
+
     struct list apart = {0};
     EACH_COMPONENT (component) {
         const struct part *part = toolkit_part(toolkit, component);
@@ -113,14 +145,10 @@ struct contents toolkit_contents(struct toolkit *toolkit)
         if (part->file && component->kind != KIND_DRIVER && !part->stub)
             folder = path_parent(arena, part->file);
 
-        if (part->missing || component->kind == KIND_TOOL)
+        if (part->missing || component->kind == KIND_TOOL || (component->traits & ADDON))
             continue;
         if (component->traits & OWN_FOLDER) {
             list_add(arena, &apart, part->include_dir);
-        } else if (component->traits & ADDON) {
-            const char *pattern = str_format(arena, "%s*", component->name);
-            gather(&headers, part->include_dir, STRINGS(pattern));
-            gather(&libraries, folder, STRINGS(str_format(arena, "%s%s", prefix, pattern)));
         } else if (component->folder &&
                    str_equal(path_name(part->include_dir), component->folder)) {
             gather(&headers, path_parent(arena, part->include_dir), STRINGS(component->folder));
@@ -137,5 +165,10 @@ struct contents toolkit_contents(struct toolkit *toolkit)
         if (!folder->shared && !list_has(apart, folder->path))
             gather(&headers, folder->path, NULL);
     }
-    return (struct contents){headers.paths, libraries.paths};
+
+    struct gathering tools = {.host = host};
+    gather_tools(&tools, toolkit->compiler->place);
+    if (toolkit->compiler->place != toolkit->named_by)
+        gather_tools(&tools, toolkit->named_by);
+    return (struct contents){headers.paths, libraries.paths, tools.paths};
 }

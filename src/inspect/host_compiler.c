@@ -1,7 +1,7 @@
 /* The C++ compiler that nvcc is to use. docs/choosing.md has the order. */
 #include "inspect/inspect.h"
 
-enum { OLDEST_COMPILER = 5, NEWEST_TRIED = 30 };
+enum { OLDEST_TRIED = 5, NEWEST_TRIED = 30 };
 
 struct choice {
     struct toolkit *toolkit;
@@ -10,68 +10,16 @@ struct choice {
     struct host_compiler compiler; /* the latest that was considered */
 };
 
-static int number_after(const char *text, const char *marker)
-{
-    return leading_number(str_after(strstr(text, marker), marker));
-}
-
-/* Distributions put the version in the file's name, which saves running it. */
-static void identify_by_name(struct host_compiler *compiler, const char *real)
-{
-    const char *name = path_name(is_compiler_cache(real) ? compiler->path : real);
-    compiler->is_clang = strstr(name, "clang");
-    EACH_IN (marker, STRINGS("++-", "gcc-", "clang-"))
-        if (!compiler->major)
-            compiler->major = number_after(name, marker);
-    if (!compiler->major && compiler->is_clang)
-        compiler->major = number_after(real, "/llvm-");
-}
-
-static void identify(struct host *host, struct host_compiler *compiler)
-{
-    const char *real = str_or(fs_real(host, compiler->path), compiler->path);
-    identify_by_name(compiler, real);
-    if (compiler->major)
-        return;
-
-    const char *text;
-    if (host->inspected)
-        text = fs_text(host, real);
-    else
-        text = run_capture(host, STRINGS(compiler->path, "-v"), RUN_SECONDS).text;
-    compiler->is_clang |= number_after(text, "clang version ") > 0;
-    compiler->major = number_after(text, compiler->is_clang ? "clang version " : "gcc version ");
-    if (compiler->major || compiler->is_clang || !host->inspected)
-        return;
-
-    /* A gcc that may not be run has its back end in a folder named after its version. */
-    const char *prefix = path_parent(host->arena, path_parent(host->arena, real));
-    EACH (backend, fs_glob(host, prefix, "lib*/gcc/*/*/cc1plus")) {
-        int major = leading_number(path_name(path_parent(host->arena, backend)));
-        if (major > compiler->major)
-            compiler->major = major;
-    }
-}
-
-static int limit_for(const struct host_compiler *compiler)
-{
-    return compiler->is_clang ? compiler->limits.clang : compiler->limits.gcc;
-}
-
 /* Takes the program if it exists, and says whether nvcc accepts it. */
 static bool consider(struct choice *choice, const char *path, enum host_compiler_source source,
                      const char *origin)
 {
-    struct host_compiler *compiler = &choice->compiler;
     if (!path)
         return false;
-    *compiler = (struct host_compiler){path, source, origin, .limits = compiler->limits};
-    identify(choice->host, compiler);
-    int limit = limit_for(compiler);
-    compiler->accepted = !limit || compiler->major <= limit;
-    host_trace(choice->host, "host compiler %s is version %d; the limit is %d", path,
-               compiler->major, limit);
-    return compiler->accepted;
+    choice->compiler = host_compiler_examine(choice->toolkit, path, choice->compiler.limits);
+    choice->compiler.source = source;
+    choice->compiler.origin = origin;
+    return !choice->compiler.rule;
 }
 
 /* nvcc takes a folder for the compiler in it. */
@@ -134,11 +82,9 @@ static bool take_default(struct choice *choice)
     struct host *host = choice->host;
     const struct scope *scope = choice->toolkit->scope;
     struct list names = list_of(host->arena, scope->project_compiler);
-    EACH (word, str_split(host->arena, env_get(host, "CXX"), " ")) { /* as in "ccache g++ -m64" */
-        bool for_target = !scope->target.foreign || strstr(word, scope->target.cpu->name);
-        if (*word != '-' && !str_ends(word, "ccache") && for_target)
-            list_add(host->arena, &names, word);
-    }
+    const char *preferred = compiler_in_command(host, env_get(host, "CXX"));
+    if (preferred && (!scope->target.foreign || strstr(preferred, scope->target.cpu->name)))
+        list_add(host->arena, &names, preferred);
     EACH_IN (name, host->platform->compilers.default_names)
         list_add(host->arena, &names, str_format(host->arena, "%s%s", choice->cross, name));
 
@@ -175,7 +121,7 @@ static bool take_newest_of(struct choice *choice, int limit, struct list names)
     struct arena *arena = choice->host->arena;
     if (!limit || limit > NEWEST_TRIED)
         limit = NEWEST_TRIED;
-    for (int major = limit; major >= OLDEST_COMPILER; major--)
+    for (int major = limit; major >= OLDEST_TRIED; major--)
         EACH (name, names)
             if (take_if_accepted(
                     choice, text_fill(arena, name, STRINGS("N", str_format(arena, "%d", major)))))
@@ -199,11 +145,6 @@ static bool take_newest(struct choice *choice)
     return take_newest_of(choice, limits.gcc, names) ||
            take_newest_of(choice, limits.clang, list_of(arena, "clang++-@N@")) ||
            take_if_accepted(choice, gcc) || take_if_accepted(choice, "clang++");
-}
-
-const char *host_compiler_family(const struct host_compiler *compiler)
-{
-    return compiler->is_clang ? "clang" : "gcc";
 }
 
 const char *host_compiler_advice(const struct scope *scope, const struct host_compiler *compiler)
@@ -232,20 +173,21 @@ static struct host_compiler choose(struct toolkit *toolkit)
 
     if (!take_named(&choice) && !take_default(&choice)) {
         struct choice other = choice;
-        if (take_packaged(&other) || take_newest(&other))
+        if (take_packaged(&other) || take_newest(&other)) {
+            struct host_compiler *passed_over = NEW(arena, struct host_compiler);
+            *passed_over = choice.compiler;
             choice = other;
+            choice.compiler.passed_over = passed_over->path ? passed_over : NULL;
+        }
     }
     struct host_compiler compiler = choice.compiler;
-    compiler.accepted |= compiler.path && !compiler.limits.enforced;
-    if (compiler.accepted || !compiler.path)
+    if (!host_compiler_is_refused(&compiler))
         return compiler;
 
-    const char *family = host_compiler_family(&compiler);
     finding_add(arena, &toolkit->findings, "host-compiler", SEVERITY_ERROR,
-                host_compiler_advice(toolkit->scope, &compiler),
-                "nvcc %s accepts %s up to %d, but %s (%s) is %s %d",
-                version_text(arena, toolkit->compiler->version), family, limit_for(&compiler),
-                compiler.path, compiler.origin, family, compiler.major);
+                host_compiler_advice(toolkit->scope, &compiler), "nvcc %s %s, but %s (%s) is %s",
+                version_text(arena, toolkit->compiler->version), compiler.rule, compiler.path,
+                compiler.origin, host_compiler_text(arena, &compiler));
     if (compiler.source == HOST_COMPILER_FOUND) /* one that the user named is used all the same */
         compiler.path = NULL;
     return compiler;
@@ -260,4 +202,35 @@ const struct host_compiler *toolkit_host_compiler(struct toolkit *toolkit)
         *compiler = choose(toolkit);
     toolkit->host_compiler = compiler;
     return compiler;
+}
+
+unfit_list toolkit_unfit_compilers(struct toolkit *toolkit)
+{
+    struct host *host = toolkit->host;
+    const struct host_compiler *chosen = toolkit_host_compiler(toolkit);
+    unfit_list found = {0};
+    EACH_IN (variable, STRINGS("CC", "CXX")) {
+        struct unfit unfit = {variable, .value = env_get(host, variable)};
+        if (!unfit.value && chosen->passed_over) /* make's defaults */
+            unfit.value = str_equal(variable, "CC") ? "cc" : "c++";
+        if (!unfit.value || !chosen->path || toolkit->scope->target.foreign)
+            continue;
+        unfit.path = compiler_in_command(host, unfit.value);
+        if (unfit.path && !str_equal(unfit.path, chosen->path)) {
+            struct host_compiler compiler =
+                host_compiler_examine(toolkit, unfit.path, chosen->limits);
+            if (host_compiler_is_refused(&compiler))
+                unfit.reason =
+                    str_format(host->arena, "it is %s, and nvcc %s",
+                               host_compiler_text(host->arena, &compiler), compiler.rule);
+        }
+        if (!unfit.reason && str_split(host->arena, unfit.value, SPACES).count > 1 &&
+            !fs_find_program(host, unfit.value)) {
+            unfit.reason = "nvcc takes it for one program's name";
+            unfit.path = NULL;
+        }
+        if (unfit.reason)
+            PUSH(host->arena, found, unfit);
+    }
+    return found;
 }

@@ -19,6 +19,7 @@ struct scope {
     bool hermetic;                /* nothing is taken from the system's folders */
     const char *host_compiler;    /* the one that the request names, if any */
     const char *project_compiler; /* the build's C++ compiler, if not the environment's */
+    struct list addon_settings;   /* as addon_named_places takes them */
     const struct spellings *spellings;
 };
 
@@ -73,7 +74,9 @@ struct part {
     const char *file;        /* the library to link, or the program; NULL for headers alone */
     const char *loaded_file; /* what the loader maps; NULL for a stub, an archive or a program */
     const char *include_dir;
+    const char *visiting_prefix; /* of an add-on that the environment or the project led to */
     bool stub; /* `file` only stands in for a library, and nothing may load from its folder */
+    bool made; /* that stub is one of ours, and there is no file until a root is made */
 };
 
 struct toolkit {
@@ -99,6 +102,7 @@ struct toolkit {
     /* Filled in when first asked for: */
     const struct part **parts; /* in the order of `components` */
     const struct host_compiler *host_compiler;
+    struct list unpacked; /* folders that may be add-ons' archives */
 };
 
 /* Reads the headers' version, and runs nothing. */
@@ -112,8 +116,8 @@ void toolkit_lose_compiler(struct toolkit *toolkit, const char *hint);
 void toolkit_check_release(struct toolkit *toolkit, const char *what, struct version version,
                            const char *risk);
 /* "FILE is missing (package NAME)" */
-const char *toolkit_lacks(const struct toolkit *toolkit, const char *file, const char *package,
-                          bool archive);
+const char *toolkit_lacks(const struct toolkit *toolkit, const char *file,
+                          const struct component *component);
 
 /* For stages that do no I/O. The part has to have been asked for. */
 static inline const struct part *toolkit_known_part(const struct toolkit *toolkit,
@@ -122,17 +126,24 @@ static inline const struct part *toolkit_known_part(const struct toolkit *toolki
     return toolkit->parts[component - components];
 }
 
-/* addon.c */
+/* addon_major.c, addon.c */
 
 /* The CUDA major that an add-on was built for; 0 if nothing says. */
 int addon_major(struct host *host, const struct component *component, const char *library);
+struct part addon_find(struct toolkit *toolkit, const struct component *component);
 
 /* library.c */
 
-/* Fills in the part's files, or why it is missing. */
-void library_locate(const struct toolkit *toolkit, const struct component *component,
-                    struct folders folders, struct part *part);
+struct part part_in_folders(const struct toolkit *toolkit, const struct component *component,
+                            struct folders folders);
+const char *driver_soname(const struct host *host, const struct component *component);
 bool system_has_library(const struct toolkit *toolkit, const char *soname);
+
+/* stub.c */
+
+bool toolkit_can_make_stub(const struct toolkit *toolkit, const struct component *component);
+struct entry toolkit_make_stub(const struct toolkit *toolkit, const struct component *component,
+                               const char *soname);
 
 /* part.c */
 
@@ -155,7 +166,7 @@ struct list toolkit_components(struct toolkit *toolkit); /* the names of the usa
 
 /* The files that make up the toolkit, as paths; no two in a list have the same name. */
 struct contents {
-    struct list headers, libraries;
+    struct list headers, libraries, tools;
 };
 
 struct contents toolkit_contents(struct toolkit *toolkit);
@@ -169,7 +180,9 @@ long toolkit_glibc_minor(const struct toolkit *toolkit); /* of its headers; -1 i
 /* Whether nvcc, called as it is, would miss this toolkit's parts or fail on them. */
 bool toolkit_needs_root(struct toolkit *toolkit);
 
-/* host_compiler.c */
+/* fitness.c */
+
+enum family { FAMILY_GCC, FAMILY_CLANG, FAMILY_ICC, FAMILY_ICX };
 
 enum host_compiler_source {
     HOST_COMPILER_NONE, /* there is no C++ compiler at all */
@@ -185,13 +198,34 @@ struct host_compiler {
     const char *path; /* NULL if there is none that nvcc accepts */
     enum host_compiler_source source;
     const char *origin; /* the source, for messages */
-    bool is_clang, accepted;
+    enum family family;
     int major; /* 0 if unknown */
     struct compiler_limits limits;
+    const char *rule; /* of nvcc's that it breaks, as "accepts gcc up to 13"; or NULL */
+    bool tolerated;   /* the toolkit's packager has turned that rule off */
+    const struct host_compiler *passed_over; /* the default, if this is in place of it */
 };
 
+struct host_compiler host_compiler_examine(const struct toolkit *toolkit, const char *path,
+                                           struct compiler_limits limits);
+bool host_compiler_is_refused(const struct host_compiler *compiler);
+const char *host_compiler_family(const struct host_compiler *compiler); /* "gcc", "clang" */
+const char *host_compiler_text(struct arena *arena, const struct host_compiler *compiler);
+/* The compiler in a value such as "distcc g++ -m64"; NULL if it names none that exists. */
+const char *compiler_in_command(struct host *host, const char *command);
+
+/* host_compiler.c */
+
+/* A CC or CXX that nvcc would fail on, if a build passed it as -ccbin. */
+struct unfit {
+    const char *variable, *value;
+    const char *path; /* of the compiler, if that is itself at fault */
+    const char *reason;
+};
+typedef VECTOR(struct unfit) unfit_list;
+
 const struct host_compiler *toolkit_host_compiler(struct toolkit *toolkit);
-const char *host_compiler_family(const struct host_compiler *compiler); /* "gcc" or "clang" */
+unfit_list toolkit_unfit_compilers(struct toolkit *toolkit);
 const char *host_compiler_advice(const struct scope *scope, const struct host_compiler *compiler);
 
 /* architectures.c */

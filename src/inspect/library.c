@@ -1,4 +1,4 @@
-/* Finds a component's library among folders, and checks that the file will do. */
+/* Finds a component's header and library among folders, and checks that the file will do. */
 #include "inspect/inspect.h"
 
 struct lookup {
@@ -111,8 +111,16 @@ bool system_has_library(const struct toolkit *toolkit, const char *soname)
     return try_system(&(struct lookup){.toolkit = toolkit}, STRINGS(soname));
 }
 
-void library_locate(const struct toolkit *toolkit, const struct component *component,
-                    struct folders folders, struct part *part)
+const char *driver_soname(const struct host *host, const struct component *component)
+{
+    const char *stem = component_stems(host->arena, component).items[0];
+    return str_format(host->arena, "%s%s",
+                      library_file_name(host->arena, host->platform, stem, false),
+                      host->platform->driver.soname_suffix);
+}
+
+static void library_locate(const struct toolkit *toolkit, const struct component *component,
+                           struct folders folders, struct part *part)
 {
     struct host *host = toolkit->host;
     struct arena *arena = host->arena;
@@ -124,25 +132,59 @@ void library_locate(const struct toolkit *toolkit, const struct component *compo
 
     struct lookup lookup = {.toolkit = toolkit, .component = component};
     if (component->kind == KIND_DRIVER) {
-        /* Wheels and some distributions have no stub, and the installed driver serves as well. */
-        const char *soname = str_format(arena, "%s%s", first, host->platform->driver.soname_suffix);
+        /* Wheels and some distributions have no stub. The installed driver serves as well. */
         part->stub = try_folders(&lookup, folders.stubs, names);
         if (!part->stub && !try_folders(&lookup, folders.libraries, names))
-            try_system(&lookup, STRINGS(first, soname));
+            try_system(&lookup, STRINGS(first, driver_soname(host, component)));
     } else if (!try_folders(&lookup, folders.libraries, names)) {
         /* NVML's archive lies among the stubs, and so do the larger libraries for cross builds. */
         if (archive || toolkit->scope->target.foreign)
             part->stub = try_folders(&lookup, folders.stubs, names);
     }
 
+    if (!lookup.file && toolkit_can_make_stub(toolkit, component)) {
+        part->stub = part->made = true;
+        return;
+    }
     if (!lookup.file) {
         part->missing = lookup.fault;
         if (!part->missing)
-            part->missing = toolkit_lacks(toolkit, first, component->package, archive);
+            part->missing = toolkit_lacks(toolkit, first, component);
         return;
     }
     part->file = lookup.file;
     part->stub |= folder_holds_stubs(host, path_parent(arena, lookup.real));
     if (!part->stub && !archive)
         part->loaded_file = lookup.real;
+}
+
+static const char *find_headers(const struct toolkit *toolkit, const struct component *component,
+                                folder_list folders)
+{
+    struct host *host = toolkit->host;
+    const char *found = NULL;
+    if (component->folder) {
+        const char *nested = path_join(host->arena, component->folder, component->header);
+        found = fs_folder(host, folders_header(host, folders, nested), component->folder);
+    }
+    if (!found)
+        found = folders_header(host, folders, component->header);
+    const char *crt_dir = toolkit->compiler->crt_dir;
+    if (!found && (component->traits & OF_COMPILER) && fs_file(host, crt_dir, component->header))
+        found = crt_dir;
+    return found;
+}
+
+struct part part_in_folders(const struct toolkit *toolkit, const struct component *component,
+                            struct folders folders)
+{
+    struct part part = {0};
+    if (component->header) {
+        part.include_dir = find_headers(toolkit, component, folders.headers);
+        if (!part.include_dir)
+            return (struct part){.missing = toolkit_lacks(toolkit, component->header, component)};
+    }
+    if (component->kind != KIND_HEADERS)
+        library_locate(toolkit, component, folders, &part);
+    return part;
 }

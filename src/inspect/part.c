@@ -1,68 +1,6 @@
 /* Finds a component's files, and says why not when they cannot be used. */
 #include "inspect/inspect.h"
 
-static const char *lacks(const struct toolkit *toolkit, const char *file,
-                         const struct component *component)
-{
-    return toolkit_lacks(toolkit, file, component->package, component->kind == KIND_STATIC);
-}
-
-static const char *find_headers(const struct toolkit *toolkit, const struct component *component,
-                                folder_list folders)
-{
-    struct host *host = toolkit->host;
-    const char *found = NULL;
-    if (component->folder) {
-        const char *nested = path_join(host->arena, component->folder, component->header);
-        found = fs_folder(host, folders_header(host, folders, nested), component->folder);
-    }
-    if (!found)
-        found = folders_header(host, folders, component->header);
-    const char *crt_dir = toolkit->compiler->crt_dir;
-    if (!found && (component->traits & OF_COMPILER) && fs_file(host, crt_dir, component->header))
-        found = crt_dir;
-    return found;
-}
-
-static struct part find_files(const struct toolkit *toolkit, const struct component *component,
-                              struct folders folders)
-{
-    struct part part = {0};
-    if (component->header) {
-        part.include_dir = find_headers(toolkit, component, folders.headers);
-        if (!part.include_dir)
-            return (struct part){.missing = lacks(toolkit, component->header, component)};
-    }
-    if (component->kind != KIND_HEADERS)
-        library_locate(toolkit, component, folders, &part);
-    return part;
-}
-
-static struct part find_addon(const struct toolkit *toolkit, const struct component *component)
-{
-    struct host *host = toolkit->host;
-    const struct cpu *cpu = toolkit->scope->target.cpu;
-    struct part part = find_files(toolkit, component, toolkit->folders);
-    EACH (prefix, toolkit->place->addon_prefixes) {
-        bool system = str_ends(prefix, host->platform->system_prefix);
-        if (!part.missing || (system && toolkit->scope->hermetic))
-            continue;
-        struct folders folders =
-            folders_of(host, list_of(host->arena, prefix), cpu, toolkit->place->target);
-        const char *multiarch = str_format(host->arena, "%s/include/%s", prefix, cpu->triple);
-        PUSH(host->arena, folders.headers, {.path = multiarch, .shared = true});
-
-        struct part other = find_files(toolkit, component, folders);
-        /* What lies in the system's folders may be any toolkit's. */
-        if (!other.missing && system && !addon_major(host, component, fs_real(host, other.file)))
-            other.missing =
-                str_format(host->arena, "nothing says which CUDA %s is for", other.file);
-        if (other.include_dir)
-            part = other;
-    }
-    return part;
-}
-
 static struct part find_tool(const struct toolkit *toolkit, const struct component *component)
 {
     const struct candidate *place = toolkit->named_by;
@@ -70,7 +8,7 @@ static struct part find_tool(const struct toolkit *toolkit, const struct compone
         place = toolkit->compiler->place;
     const char *file = compiler_tool(toolkit->host, place, component->name);
     if (!file)
-        return (struct part){.missing = lacks(toolkit, component->name, component)};
+        return (struct part){.missing = toolkit_lacks(toolkit, component->name, component)};
     return (struct part){.file = file};
 }
 
@@ -80,7 +18,7 @@ static struct part find_nvcc(struct toolkit *toolkit, const struct component *co
     struct compiler *compiler = toolkit->compiler;
     compiler_ask(host, compiler);
     if (!compiler->place->nvcc)
-        return (struct part){.missing = lacks(toolkit, component->name, component)};
+        return (struct part){.missing = toolkit_lacks(toolkit, component->name, component)};
     if (!compiler->nvcc)
         return (struct part){.missing = compiler->problem};
 
@@ -119,8 +57,8 @@ static struct part find_part(struct toolkit *toolkit, const struct component *co
     if (component->kind == KIND_TOOL)
         return find_tool(toolkit, component);
     if (component->traits & ADDON)
-        return find_addon(toolkit, component);
-    return find_files(toolkit, component, toolkit->folders);
+        return addon_find(toolkit, component);
+    return part_in_folders(toolkit, component, toolkit->folders);
 }
 
 const struct part *toolkit_part(struct toolkit *toolkit, const struct component *component)

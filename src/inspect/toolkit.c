@@ -1,18 +1,30 @@
 /* Which toolkit a candidate is, as far as its headers say. */
 #include "inspect/inspect.h"
 
-static const char *package_hint(const struct toolkit *toolkit, const char *package, bool archive)
+static const char *package_hint(const struct toolkit *toolkit, const char *package,
+                                const char *file)
 {
-    const char *name =
-        package_name(toolkit->host, toolkit->place->layout, package, toolkit->headers, archive);
-    return name ? str_format(toolkit->host->arena, " (package %s)", name) : "";
+    const char *advice =
+        package_advice(toolkit->host, toolkit->place->layout, package, file, toolkit->headers);
+    return advice ? str_format(toolkit->host->arena, " (%s)", advice) : "";
 }
 
-const char *toolkit_lacks(const struct toolkit *toolkit, const char *file, const char *package,
-                          bool archive)
+const char *toolkit_lacks(const struct toolkit *toolkit, const char *file,
+                          const struct component *component)
 {
-    return str_format(toolkit->host->arena, "%s is missing%s", file,
-                      package_hint(toolkit, package, archive));
+    struct arena *arena = toolkit->host->arena;
+    int release = release_number(toolkit->headers), since = component->since,
+        until = component->until;
+    if (release && release < since)
+        return str_format(arena, "%s is missing (it came with CUDA %d.%d)", file, since / 100,
+                          since % 100);
+    if (!until || release < until)
+        return str_format(arena, "%s is missing%s", file,
+                          package_hint(toolkit, component->package, file));
+    const char *instead =
+        component->successor ? str_format(arena, ", so use %s", component->successor) : "";
+    return str_format(arena, "%s is missing (CUDA %d.%d removed it%s)", file, until / 100,
+                      until % 100, instead);
 }
 
 void toolkit_check_release(struct toolkit *toolkit, const char *what, struct version version,
@@ -65,7 +77,7 @@ static const char *why_no_headers(const struct toolkit *toolkit)
     if (target->foreign)
         text_format(&text, " for %s", target->cpu->name);
     if (toolkit->place->nvcc)
-        text_add(&text, package_hint(toolkit, "cuda-cudart", false));
+        text_add(&text, package_hint(toolkit, "cuda-cudart", "cuda.h"));
     return text.data;
 }
 

@@ -29,3 +29,9 @@ struct binary_facts binary_read(const struct host *host, const char *path)
     arena_release(host->arena);
     return facts;
 }
+
+const char *library_soname(const struct host *host, const char *path)
+{
+    const char *soname = binary_read(host, path).soname;
+    return soname ? soname : path_name(str_or(fs_link_target(host, path), path));
+}

@@ -54,11 +54,18 @@ static bool hides_devices(const struct host *host)
            list_has(host->environment, "CUDA_VISIBLE_DEVICES=");
 }
 
+/* NVIDIA's stub of it needs libc, unlike the driver's, and prints this when it is started. */
+static bool is_nvml_stub(struct host *host, const char *file)
+{
+    return library_is_stub(host, file) || fs_scan(host, file, "always run with libnvidia-ml.so");
+}
+
 /* NVML, started; NULL if it cannot be. */
-static void *open_nvml(const struct host *host)
+static void *open_nvml(struct host *host)
 {
     void *nvml = library_open(host->platform->driver.nvml);
-    if (!nvml || !library_find(nvml, "nvmlShutdown"))
+    if (!nvml || !library_find(nvml, "nvmlShutdown") ||
+        is_nvml_stub(host, library_file(host, nvml, "nvmlShutdown")))
         return NULL;
     int (*init)(void) = FIND(nvml, "nvmlInit_v2", void);
     return init && init() == 0 ? nvml : NULL;
@@ -164,6 +171,7 @@ struct devices devices_query(struct host *host)
                       hides_devices(host)
                           ? "the driver sees no GPU that CUDA_VISIBLE_DEVICES allows"
                           : "the driver sees no GPU");
+    devices.error = error;
     const char *name = NULL;
     if (error && api.error_name(error, &name) != 0)
         name = NULL;
@@ -175,7 +183,7 @@ struct devices devices_query(struct host *host)
 }
 
 /* Several times faster than starting the driver, but blind to CUDA_VISIBLE_DEVICES. */
-static struct list ask_nvml(const struct host *host)
+static struct list ask_nvml(struct host *host)
 {
     struct arena *arena = host->arena;
     enum { GPU_LIMIT = 64 };

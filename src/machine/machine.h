@@ -7,6 +7,7 @@
 
 int binary_machine(const struct host *host, const char *path);
 struct binary_facts binary_read(const struct host *host, const char *path);
+const char *library_soname(const struct host *host, const char *path); /* or else its file's name */
 
 /* target.c */
 
@@ -57,6 +58,7 @@ struct device {
 struct devices {
     cudaprobe_status status;
     const char *message; /* of a status other than success */
+    int error;           /* the driver's own code, if it failed */
     const char *library, *driver_version;
     struct version cuda; /* the newest that the driver supports */
     VECTOR(struct device) all;

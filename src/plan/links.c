@@ -60,14 +60,27 @@ static struct list system_libraries(const struct host *host, const struct compon
     return names;
 }
 
-static struct list run_dirs(const struct toolkit *toolkit, const struct component *component,
-                            const struct link *link)
+/* An add-on's wheel may share its folder with the runtime of another toolkit. */
+static bool has_other_runtime(const struct plan *plan, const struct host *host, const char *folder)
+{
+    if (!plan->runtime_file || str_equal(folder, plan->library_dir))
+        return false;
+    const char *soname = binary_read(host, plan->runtime_file).soname;
+    const char *runtime = soname ? fs_real(host, fs_file(host, folder, soname)) : NULL;
+    return runtime && !str_equal(runtime, plan->runtime_file);
+}
+
+static struct list run_dirs(const struct plan *plan, const struct toolkit *toolkit,
+                            const struct component *component, const struct link *link)
 {
     const struct host *host = toolkit->host;
     struct list dirs = {0};
     if (link->kind == LINK_SHARED && !link->link_only) {
         const char *folder = outside_sysroot(toolkit, path_parent(host->arena, link->file));
-        if (!host->platform->loader.is_default(folder))
+        bool is_default = host->platform->loader.is_default(folder);
+        if (!is_default && (component->traits & ADDON) && has_other_runtime(plan, host, folder))
+            list_add(host->arena, &dirs, plan->library_dir);
+        if (!is_default)
             list_add(host->arena, &dirs, folder);
     }
 
@@ -86,8 +99,15 @@ static void add_library(struct link *link, const struct toolkit *toolkit,
     const struct host *host = toolkit->host;
     bool is_driver = component->kind == KIND_DRIVER && !(component->traits & THIRD_PARTY);
     link->link_only = link->kind == LINK_SHARED && (link->stub || is_driver);
-    link->link_name =
-        library_link_name(host->arena, host->platform, link->file, component->traits & EXACT_NAME);
+    if (link->file) {
+        link->link_name = library_link_name(host->arena, host->platform, link->file,
+                                            component->traits & EXACT_NAME);
+        link->link_dir = path_parent(host->arena, link->file);
+    }
+    if (is_driver && link->kind == LINK_SHARED) {
+        link->driver_name = driver_soname(host, component);
+        link->driver_absent = link->stub && !system_has_library(toolkit, link->driver_name);
+    }
     if (link->kind == LINK_SHARED && component->header)
         link->pc_name = str_or(component->pc_name, str_or(component->files, component->name));
 }
@@ -108,12 +128,13 @@ static struct link make_link(const struct plan *plan, struct toolkit *toolkit,
         .file = part->file,
         .loaded_file = part->loaded_file,
         .stub = part->stub,
+        .made = part->made,
         .header_dir = part->include_dir,
     };
     if (link.missing || link.kind == LINK_TOOL)
         return link;
 
-    if (link.file)
+    if (link.file || link.made)
         add_library(&link, toolkit, component);
     link.include_dirs = own_include_dirs(plan, toolkit, component);
     link.system_libraries = system_libraries(toolkit->host, component);
@@ -150,13 +171,18 @@ void plan_add_links(struct plan *plan, struct toolkit *toolkit)
     EACH_COMPONENT (component) {
         struct link link = make_link(plan, toolkit, component);
         if (plan->has_run_paths && !link.missing && link.kind != LINK_TOOL)
-            link.run_dirs = run_dirs(toolkit, component, &link);
+            link.run_dirs = run_dirs(plan, toolkit, component, &link);
         if (!(component->traits & (THIRD_PARTY | OWN_FOLDER)))
             EACH (folder, link.run_dirs)
                 list_add_new(arena, &plan->run_dirs, folder);
+        const char *visiting = toolkit_part(toolkit, component)->visiting_prefix;
+        if (visiting)
+            list_add(arena, &plan->visitors, str_format(arena, "%s=%s", link.name, visiting));
         PUSH(arena, plan->links, link);
     }
     for (struct link *link = plan->links.items; link->name; link++)
         if (!link->missing && link->kind != LINK_TOOL)
             add_order(arena, plan, link);
+    if (plan->has_run_paths)
+        plan_add_preloads(plan, toolkit);
 }

@@ -104,8 +104,13 @@ const struct plan *plan_make(struct toolkit *toolkit, struct plan_options option
         plan->all_architectures = architectures_all(arena, plan->architectures, false);
         plan->major_architectures = architectures_all(arena, plan->architectures, true);
     }
+    struct driver driver = {0};
+    if (options.driver_by_name)
+        driver = driver_find(host, toolkit->scope->target.cpu);
     if (options.root == ROOT_ALWAYS ||
         (options.root == ROOT_IF_NEEDED && needs_root(plan, toolkit)))
-        plan->root = plan_root(plan, toolkit);
+        plan->root = plan_root(plan, toolkit, driver.stub ? NULL : driver.path);
+    else if (options.root == ROOT_IF_NEEDED)
+        plan->root = plan_root_for_linking(plan, toolkit);
     return plan;
 }

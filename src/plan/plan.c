@@ -8,37 +8,53 @@ const struct link *plan_link(const struct plan *plan, const char *name)
     return NULL;
 }
 
-static void take_from_root(struct arena *arena, struct plan *plan)
+bool link_needs_root(const struct plan *plan, const struct link *link)
 {
+    return link->made ||
+           (link->kind == LINK_SHARED && library_version_text(plan->platform, link->file));
+}
+
+static struct link link_in_root(struct arena *arena, const struct plan *plan, struct link link)
+{
+    bool hidden = link.link_only && plan->root->stands_in;
+    if (!hidden && !link_needs_root(plan, &link))
+        return link;
+    const char *name =
+        library_plain_name(arena, plan->platform, str_or(link.file, link.driver_name));
+    bool among_stubs = link.stub || link.link_only;
+    link.link_dir = path_join(arena, plan->root_path, among_stubs ? "lib64/stubs" : "lib64");
+    link.link_name = hidden ? NULL : library_link_name(arena, plan->platform, name, false);
+    link.plain_file = path_join(arena, link.link_dir, name);
+    if (hidden || link.made)
+        link.file = link.plain_file;
+    return link;
+}
+
+static void take_compiler_from_root(struct arena *arena, struct plan *plan)
+{
+    plan->library_root = plan->root_path;
+    plan->bin_dir = path_join(arena, plan->root_path, "bin");
+    if (plan->nvcc)
+        plan->nvcc = path_join(arena, plan->bin_dir, path_name(plan->nvcc));
+    if (!plan->target_dir_has_headers)
+        plan->target_dir = plan->root_path;
+    if (!plan->root->stands_in)
+        return;
     const char *include = path_join(arena, plan->root_path, "include");
     plan->flag_dirs = list_of(arena, include);
     if (plan->root->nested_cccl)
         list_add(arena, &plan->flag_dirs, path_join(arena, include, "cccl"));
-
-    const struct link *link = plan->links.items;
-    plan->links.items = NULL;
-    plan->links.count = plan->links.capacity = 0;
-    for (; link->name; link++) {
-        struct link moved = *link;
-        if (link->link_only) {
-            moved.file = str_format(arena, "%s/lib64/stubs/%s", plan->root_path,
-                                    library_plain_name(arena, plan->platform, link->file));
-            moved.link_name = NULL;
-        }
-        PUSH(arena, plan->links, moved);
-    }
 }
 
 struct plan plan_in_root(struct arena *arena, const struct plan *plan, const char *folder)
 {
     struct plan moved = *plan;
-    moved.root_path = moved.library_root = folder;
-    moved.bin_dir = path_join(arena, folder, "bin");
-    if (plan->nvcc)
-        moved.nvcc = path_join(arena, moved.bin_dir, path_name(plan->nvcc));
-    if (!plan->target_dir_has_headers)
-        moved.target_dir = folder;
-    if (plan->root->stands_in)
-        take_from_root(arena, &moved);
+    moved.root_path = folder;
+    if (plan->root->whole)
+        take_compiler_from_root(arena, &moved);
+    moved.links.items = NULL;
+    moved.links.count = moved.links.capacity = 0;
+    EACH_LINK (link, plan)
+        PUSH(arena, moved.links, link_in_root(arena, &moved, *link));
     return moved;
 }

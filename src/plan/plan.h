@@ -17,7 +17,12 @@ struct link {
     const char *loaded_file; /* NULL for a stub, an archive or a program */
     bool stub;               /* `file` only stands in for a library; its folder is searched last */
     bool link_only;          /* the system supplies it at run time, so nothing may lead to `file` */
+    bool made;               /* the stub is one of ours, so `file` is NULL outside a root */
     const char *link_name;   /* what follows the linker's -l; NULL to name `file` itself */
+    const char *link_dir;    /* where the linker finds that name */
+    const char *plain_file; /* a root's link to `file` by the name that linkers look for, or NULL */
+    const char *driver_name; /* what programs load, for one of the driver's libraries */
+    bool driver_absent;      /* this machine has only a stub for it */
     const char *pc_name;     /* of NVIDIA's own .pc file for it; NULL if there is none */
 
     const char *header_dir;       /* where its own header is */
@@ -26,13 +31,20 @@ struct link {
     struct list courtesies;       /* further targets that FindCUDAToolkit's users expect */
     struct list system_libraries; /* as they follow -l */
     struct list run_dirs;
-    struct list order; /* itself, then all that it needs, in the linker's order */
+    struct list preloads; /* components that it loads in turn, but would not find by itself */
+    struct list order;    /* itself, then all that it needs, in the linker's order */
 };
+
+#define DRIVER_FOLDER "driver" /* of a root; leads from the name libcuda.so to the real driver */
 
 /* What goes into a classic root, apart from the files that are written for it. */
 struct root_plan {
-    const char *target;  /* the folder with its include and lib: "targets/x86_64-linux" */
-    entry_list links;    /* paths are below the root's top; of two for one path, the first counts */
+    const char *target; /* the folder with its include and lib: "targets/x86_64-linux" */
+    entry_list entries; /* paths are below the root's top; of two for one path, the first counts */
+    bool whole;         /* otherwise it has only the names and the stubs that linking lacks */
+    struct list tools;  /* programs that are called through a script, and not a link */
+    struct list cccl_headers;      /* the names in include/cccl */
+    struct list foreign_libraries; /* names that it lacks, and that the system's folders have */
     bool system_headers; /* its headers have to count as the system's, or they clash with glibc */
     bool nested_cccl;    /* CCCL is in include/cccl */
     /* Builds take headers and stubs from the root. The compilers that come with such a toolkit
@@ -73,6 +85,7 @@ struct plan {
     struct list flag_dirs;     /* those of them that the compiler has to be told */
     bool has_run_paths;        /* they were not declined, though there may be none */
     struct list run_dirs;      /* for a program that may link any of the libraries */
+    struct list visitors;      /* COMPONENT=PREFIX, for add-ons that the environment led to */
     VECTOR(struct link) links; /* one for each component, missing or not */
 
     const struct root_plan *root; /* NULL unless a classic root is to be made */
@@ -83,5 +96,7 @@ struct plan {
     for (const struct link *item = (plan)->links.items; item->name; item++)
 
 const struct link *plan_link(const struct plan *plan, const char *name); /* NULL if unknown */
-/* The same plan, with nvcc called through the classic root in that folder. */
+/* Whether a linker cannot find it by its plain name, as with wheels. */
+bool link_needs_root(const struct plan *plan, const struct link *link);
+/* The same plan, with nvcc called and such libraries linked through the root in that folder. */
 struct plan plan_in_root(struct arena *arena, const struct plan *plan, const char *folder);

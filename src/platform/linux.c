@@ -45,6 +45,7 @@ const struct platform platform_linux = {
 
     .binaries.machine = elf_machine,
     .binaries.read = elf_read,
+    .binaries.write_stub = elf_stub,
 
     .system.for_c = STRINGS("pthread", "dl", "rt"),
     .system.for_cxx = STRINGS("stdc++", "m"),
@@ -57,6 +58,7 @@ const struct platform platform_linux = {
 
     .driver.cuda = "libcuda.so.1",
     .driver.nvml = "libnvidia-ml.so.1",
+    .driver.kernel_version_file = "/sys/module/nvidia/version",
     .driver.soname_suffix = ".1",
     .driver.private_folder = "/run/opengl-driver/lib", /* NixOS */
     .driver.folders = STRINGS("/usr/lib/wsl/lib"),
@@ -70,5 +72,7 @@ const struct platform platform_linux = {
     .compilers.folder_flag = "-L",
     .compilers.run_path_flag = "-Wl,-rpath,",
     .compilers.library_flag = "-l",
+    .compilers.keep_flag = "-Wl,--push-state,--no-as-needed",
+    .compilers.end_keep_flag = "-Wl,--pop-state",
     .compilers.exact_name_mark = ":",
 };

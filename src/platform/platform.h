@@ -28,6 +28,8 @@ struct library_names {
 struct binary_reader {
     int (*machine)(const struct bytes *bytes);
     struct binary_facts (*read)(struct arena *arena, const struct bytes *bytes);
+    struct entry (*write_stub)(struct arena *arena, int machine,
+                               const struct stub *stub); /* or NULL */
 };
 
 /* Each is a list of names, as they follow the linker's -l. */
@@ -45,11 +47,12 @@ struct loader_rules {
 };
 
 struct driver_names {
-    const char *cuda, *nvml;     /* as programs load them */
-    const char *soname_suffix;   /* turns a name for linking into one of those */
-    const char *private_folder;  /* where some systems keep them, off the loader's path */
-    const char *const *folders;  /* further places, after the loader's */
-    const char *switched_folder; /* ends the name of a folder that is not to be recorded */
+    const char *cuda, *nvml;         /* as programs load them */
+    const char *soname_suffix;       /* turns a name for linking into one of those */
+    const char *private_folder;      /* where some systems keep them, off the loader's path */
+    const char *const *folders;      /* further places, after the loader's */
+    const char *switched_folder;     /* ends the name of a folder that is not to be recorded */
+    const char *kernel_version_file; /* has the version of the kernel's module */
 };
 
 /* The C++ compilers that nvcc works with, and how they spell their options. */
@@ -58,7 +61,8 @@ struct compiler_family {
     const char *const *side_by_side;   /* older ones that need not be on PATH; @N@ is the major */
     const char *const *system_headers; /* patterns of the folders that they search unasked */
     const char *include_flag, *folder_flag, *run_path_flag, *library_flag;
-    const char *exact_name_mark; /* before a whole file name, after library_flag */
+    const char *keep_flag, *end_keep_flag; /* around a library to link even if nothing calls it */
+    const char *exact_name_mark;           /* before a whole file name, after library_flag */
 };
 
 struct platform {

@@ -88,6 +88,7 @@ void search_prepare(struct search *search, struct arena *arena, const struct req
         .hermetic = request->no_system,
         .host_compiler = request->host_compiler,
         .project_compiler = request->project_compiler,
+        .addon_settings = request->addons,
         .spellings = request->from_package ? &for_cmake : &for_program,
     };
     const char *sysroot = request->sysroot ? top_folder(host, "--sysroot", request->sysroot) : "";

@@ -79,7 +79,9 @@ def test_emitters_include_the_plan_alone(box):
 
 def test_only_a_layouts_own_file_names_it(box):
     layouts = list(SRC.glob("discover/layouts/*.c"))
-    names = [re.search(r'\.name = (".*")', path.read_text())[1] for path in layouts]
+    names = [
+        re.search(r'layout_\w+ = \{\s+\.name = (".*")', path.read_text())[1] for path in layouts
+    ]
     assert '"conda"' in names
     for path in set(SRC.rglob("*.[ch]")) - set(layouts):
         assert not [name for name in names if name in path.read_text()], path

@@ -56,11 +56,14 @@ SAMPLE = (
     'cmake -G Ninja -S /source/tests/sample -B . -DSAMPLE_ARCHITECTURES=80-real "$@" && '
     "cmake --build . -j1 && ctest --no-tests=error --output-on-failure"
 )
-CLANG = (
-    f'clang++ --cuda-path="$CUDA_PATH" --cuda-gpu-arch=sm_75 -Wno-unknown-cuda-version {CONSUMERS}/cuda/main.cu '
-    '-o app -L"$CUDA_PATH/lib64" -lcudart -lcurand'
-)
-CGO = f"cp -r {CONSUMERS}/go/* {CONSUMERS}/report.h . && CGO_ENABLED=1 CC=gcc go build -p 1 -o app"
+# These name no folder, and pass no run path.
+LIBRARIES = "-lcudart -lcurand -ldl"
+CLANG = f"clang++ -c {CONSUMERS}/cuda/main.cu && {{}}clang++ main.o -o app {LIBRARIES}"
+BARE = f"cc {CONSUMERS}/c/main.c -o app -fuse-ld=lld {LIBRARIES}"
+CARGO = f"cp -r {CONSUMERS} source && (cd source/rust && CARGO_HOME=/tmp cargo build -j1) && cp source/rust/target/debug/app ."
+GO_SOURCE = f"cp -r {CONSUMERS}/go/* {CONSUMERS}/report.h ."
+GO_BUILD = "CGO_ENABLED=1 CC=gcc GOCACHE=/build/cache/go go build -p 1 -o app"
+CGO = f"{GO_SOURCE} && sed -i 's/pkg-config:.*/LDFLAGS: {LIBRARIES}/' main.go && {GO_BUILD}"
 # As many a Makefile: it knows CUDA_PATH, and ignores LDFLAGS.
 PLAIN = 'cc -I"$CUDA_PATH/include" -L"$CUDA_PATH/lib64" -o app'
 # With no folder of its own, so that the wrappers' flags decide which runtime is linked.
@@ -91,9 +94,14 @@ COLUMNS = [
     Column("exec", "meson-cu", meson("cuda"), needs_nvcc=True),
     Column("exec", "pc", pkg_config("cudart curand")),
     Column("exec", "script", f"python3 {CONSUMERS}/believer.py"),
+    Column("exec", "lld", BARE),
+    Column("exec", "cargo", CARGO),
+    Column("exec", "cgo", CGO),
+    Column("exec", "clang", f"/tools/llvm/{CLANG.format('/tools/llvm/')}", needs_nvcc=True),
+    Column("exec", "driver", f"cc {DRIVER}/main.c -o app -lcuda && sh {DRIVER}/check.sh", reports=False),
     Column("extra", "legacy", under_exec(cmake("legacy")), needs_nvcc=True),
-    Column("extra", "clang", under_exec(CLANG)),
-    Column("extra", "cgo", under_exec(CGO)),
+    Column("extra", "own-clang", under_exec(CLANG.format("")), needs_nvcc=True),
+    Column("extra", "cgo-pc", under_exec(f"{GO_SOURCE} && {GO_BUILD}")),
     Column("extra", "plain", under_exec(f"{PLAIN} {CONSUMERS}/c/main.c -lcudart -lcurand -ldl")),
     Column("extra", "nested", f"cuda-probe exec --require 13 -- {NESTED}"),
     Column("extra", "next-shell-c", next_shell("c")),
@@ -135,7 +143,8 @@ def attempt(view: View, expected: Expected, column: Column) -> tuple[str, str]:
         "curand": expected.curand,
     }
     said = dict(line.split("=", 1) for line in ran.stdout.splitlines())
-    if column.needs_nvcc or (column.name == "script" and expected.nvcc):
+    by_nvcc = column.needs_nvcc and "clang" not in column.name
+    if by_nvcc or (column.name == "script" and expected.nvcc):
         wanted["nvcc"] = str(expected.nvcc)
     if top == "/sysroot":
         wanted = {key: value.removeprefix(top) for key, value in wanted.items()}

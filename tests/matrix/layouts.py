@@ -46,12 +46,12 @@ def distro(view: View, nvcc: str) -> Expected:
     return Expected(nvcc.rsplit(".", 1)[0], nvcc, *files)
 
 
-@layout("debian-12", "legacy", "cgo", "sample", "compat", "contents", real=True, debian="12")
+@layout("debian-12", "legacy", "cgo-pc", "sample", "compat", "contents", real=True, debian="12")
 def debian_12(view: View) -> Expected:
     return distro(view, "11.8.89")
 
 
-@layout("debian-13", "clang", "compat", "contents", real=True, debian="13")
+@layout("debian-13", "own-clang", "compat", "contents", real=True, debian="13")
 def debian_13(view: View) -> Expected:
     return distro(view, "12.4.131")
 
@@ -173,7 +173,7 @@ def activate(view: View, name: str) -> Path:
     return site_packages(name)
 
 
-@layout("wheels-12", "cgo", real=True)
+@layout("wheels-12", "cgo-pc", *DRIVER_ROUTES, real=True)
 def wheels_12(view: View) -> Expected:
     top = activate(view, "wheels-12") / "nvidia"
     return Expected(
@@ -181,7 +181,7 @@ def wheels_12(view: View) -> Expected:
     )
 
 
-@layout("wheels-13", "legacy", "sample", real=True)
+@layout("wheels-13", "legacy", "sample", *DRIVER_ROUTES, real=True)
 def wheels_13(view: View) -> Expected:
     return wheels_13_in(activate(view, "wheels-13"))
 

@@ -16,6 +16,7 @@ CACHE = Path(
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cuda-probe-tests"
 )
 TOOLS = {"cmake": "cmake-4.4", "ctest": "cmake-4.4", "meson": "tools", "go": "tools"}
+TOOLS |= dict.fromkeys(["cargo", "rustc", "ld.lld", "llvm/clang++"], "compilers")
 HOME = "/home/user"
 PATH = "/probe/bin:/tools:/usr/local/bin:/usr/bin:/bin"
 
@@ -61,7 +62,7 @@ class View:
         if not with_cuda:
             self.remove_cuda()
         for name, environment in TOOLS.items():
-            self.link(f"/tools/{name}", CACHE / environment / "bin" / name)
+            self.link(f"/tools/{name}", CACHE / environment / "bin" / Path(name).name)
         for folder in HOME, "/probe", "/source", "/build":
             self.at(folder).mkdir(parents=True, exist_ok=True)
 

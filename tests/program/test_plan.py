@@ -48,7 +48,7 @@ def test_arguments_in_order(box):
 
 
 def test_arguments_are_those_of_pkg_config(box):
-    toolkit(box, "/my cuda")
+    link(toolkit(box, "/my cuda") / "extras/CUPTI/lib64/libcupti.so", "libcupti.so.13")
     box.env["CUDA_HOME"] = "/my cuda"
     box.inspect("generate", "--pkgconfigdir", "pc")
     names = [path.stem[len("cuda-probe-") :] for path in box.path.glob("pc/cuda-probe-*.pc")]

@@ -30,12 +30,8 @@ def test_shape(box):
         and tree.parent.stat().st_mode & 0o77 == 0
     )
     assert "V12.6.85" in box.run(tree / "bin/nvcc").stdout
-    for name in (
-        "bin/ptxas",
-        "include/cuda.h",
-        "lib64/stubs/libcuda.so",
-        "nvvm/libdevice/libdevice.10.bc",
-    ):
+    assert "V12.6.85" in box.run(tree / "bin/ptxas").stdout
+    for name in "include/cuda.h", "lib64/stubs/libcuda.so", "nvvm/libdevice/libdevice.10.bc":
         assert (tree / name).resolve() == top / name
     assert (tree / "lib64/libcurand.so").resolve() == top / "lib64/libcurand.so.12.6.85"
     assert not (tree / "lib64/libcuda.so").exists() and not (tree / "bin/g++").exists()
@@ -63,7 +59,8 @@ def test_takes_the_other_compiler(box):
     other = box.toolkit("/other", "12.4.131")
     tree = root(box, "--compiler", other)
     assert "V12.4.131" in box.run(tree / "bin/nvcc").stdout
-    for name in "bin/ptxas", "include/crt", "nvvm/libdevice/libdevice.10.bc":
+    assert "V12.4.131" in box.run(tree / "bin/ptxas").stdout
+    for name in "include/crt", "nvvm/libdevice/libdevice.10.bc":
         assert (tree / name).resolve() == other / name
     assert box.probe("get", "compiler-version", "--toolkit", tree).stdout == "12.4.131\n"
     shutil.rmtree(other)

@@ -44,16 +44,16 @@ static void checks(void *unused)
 {
     (void)unused;
     static const struct entry files[] = {
-        {"shell.run", "M", ENTRY_SCRIPT},
-        {"tools/cxx.run", "gcc version 12", ENTRY_SCRIPT},
-        {"t/bin/nvcc.run", TOOL_BANNER "12.6, V12.6.85", ENTRY_SCRIPT},
-        {"t/include/cuda.h", "#define CUDA_VERSION 12060", ENTRY_FILE},
-        {"t/include/cuda_runtime_api.h", "#define CUDART_VERSION 12060", ENTRY_FILE},
-        {"t/include/crt/host_defines.h", "\n", ENTRY_FILE},
-        {"t/include/curand.h", "\n", ENTRY_FILE},
-        {"t/libs/m-os/cudart.dyn", "M", ENTRY_FILE},
-        {"t/libs/m-os/cudart_static.arc", "M", ENTRY_FILE},
-        {"t/libs/m-os/curand.dyn", "X", ENTRY_FILE},
+        {"shell.run", "M", .kind = ENTRY_SCRIPT},
+        {"tools/cxx.run", "gcc version 12", .kind = ENTRY_SCRIPT},
+        {"t/bin/nvcc.run", TOOL_BANNER "12.6, V12.6.85", .kind = ENTRY_SCRIPT},
+        {"t/include/cuda.h", "#define CUDA_VERSION 12060", .kind = ENTRY_FILE},
+        {"t/include/cuda_runtime_api.h", "#define CUDART_VERSION 12060", .kind = ENTRY_FILE},
+        {"t/include/crt/host_defines.h", "\n", .kind = ENTRY_FILE},
+        {"t/include/curand.h", "\n", .kind = ENTRY_FILE},
+        {"t/libs/m-os/cudart.dyn", "M", .kind = ENTRY_FILE},
+        {"t/libs/m-os/cudart_static.arc", "M", .kind = ENTRY_FILE},
+        {"t/libs/m-os/curand.dyn", "X", .kind = ENTRY_FILE},
     };
     struct host live = host_live(arena, (struct list){0});
     const char *folder = fs_absolute(&live, mkdtemp(top));

@@ -10,16 +10,19 @@ static bool recognise(const struct layout *layout, struct discovery *discovery,
     return true;
 }
 
+// clang-format off
 static const struct package_rule packages[] = {
-    {"cudnn *", "cudnn"},
-    {"nccl *", "nccl"},
-    {"*", "cuda"},
+    {"cudnn nccl", .name = "@NAME@"},
+    {"libcudla cutensor cusparselt tensorrt nvshmem", .name = NULL},
+    {"*", .name = "cuda"},
     {0},
 };
+// clang-format on
 
 const struct layout layout_arch = {
     .name = "arch",
     .precedence = 65,
     .recognise = recognise,
+    .one_release = true,
     .packages = packages,
 };

@@ -30,19 +30,40 @@ static struct list host_compilers(struct host *host, const char *bin, const stru
     return list_of(host->arena, fs_program(host, bin, name));
 }
 
-static const char *headers_suffix(const struct host *host, bool archive)
+/* Each package's record lists its files, as "bin/ptxas". */
+static struct list packaged_tools(struct host *host, const char *prefix)
 {
-    (void)host;
-    return archive ? "-static" : "-dev";
+    struct list tools = {0};
+    EACH (record, fs_glob(host, prefix, "conda-meta/cuda-*.json")) {
+        if (str_matches(path_name(record), STRINGS("*-dev*", "*-static*", "*_linux-*")))
+            continue; /* these are large, and have no programs */
+        for (const char *at = fs_text(host, record); (at = strstr(at, "\"bin/"));) {
+            at++;
+            const char *name = str_copy(host->arena, at, strcspn(at, "\""));
+            list_add(host->arena, &tools, path_join(host->arena, prefix, name));
+        }
+    }
+    return tools;
 }
 
+// clang-format off
 static const struct package_rule packages[] = {
-    {"cuda-nvml *", "cuda-nvml-dev"},
-    {"cuda-*", "@NAME@@DEV@"},
-    {"lib*", "@NAME@@DEV@"},
-    {"*", "@NAME@"},
+    {"libcudla tensorrt", .remark = "conda-forge does not have it"},
+    {"cuda-nvml", .name = "cuda-nvml-dev"},
+    {"cuda-sanitizer", .name = "cuda-sanitizer-api"},
+    {"cuda-crt cuda-nvvm", .name = "cuda-nvcc", .until = 1202},
+    {"cuda-nvvm", .name = "cuda-nvvm-tools", .files = "cicc libdevice*"},
+    {"cuda-nvvm", .name = "cuda-nvvm-impl"},
+    {"cuda-nvcc cuda-crt cuda-cccl cuda-cu[ox]* cuda-nvdisasm cuda-nvprune cuda-gdb cuda-tileiras", .name = "@NAME@"},
+    {"cuda-culibos", .name = "cuda-culibos-static"},
+    {"libnvptxcompiler", .name = "libnvptxcompiler-dev"},
+    {"nvshmem", .name = "libnvshmem-dev"},
+    {"cuda-* lib*", .name = "@NAME@-static", .files = "*.a"},
+    {"cuda-* lib*", .name = "@NAME@-dev"},
+    {"*", .name = "@NAME@"},
     {0},
 };
+// clang-format on
 
 const struct layout layout_conda = {
     .name = "conda",
@@ -53,6 +74,6 @@ const struct layout layout_conda = {
     .compiler_names = "*-conda-*",
     .target_dir_has_headers = true,
     .host_compilers = host_compilers,
+    .packaged_tools = packaged_tools,
     .packages = packages,
-    .headers_suffix = headers_suffix,
 };

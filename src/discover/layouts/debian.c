@@ -24,21 +24,35 @@ static bool recognise(const struct layout *layout, struct discovery *discovery,
     return true;
 }
 
+static struct list packaged_tools(struct host *host, const char *prefix)
+{
+    struct arena *arena = host->arena;
+    const char *top = path_parent(arena, prefix);
+    const char *listing = fs_file(host, top, "var/lib/dpkg/info/nvidia-cuda-toolkit.list");
+    struct list tools = {0};
+    EACH (path, str_split(arena, fs_text(host, listing), "\n"))
+        if (str_after(path, "/usr/bin/"))
+            list_add(arena, &tools, path_join(arena, prefix, str_after(path, "/usr/")));
+    return tools;
+}
+
+// clang-format off
 static const struct package_rule packages[] = {
-    {"cuda-cupti *", "libcupti-dev"},
-    {"cuda-nvml *", "libnvidia-ml-dev"},
-    {"cuda-cccl *", "libcu++-dev"},
-    {"cuda-gdb *", "nvidia-cuda-gdb"},
-    {"cuda-opencl *", "ocl-icd-opencl-dev"},
-    {"cudnn *", "nvidia-cudnn"},
-    {"nccl *", "libnccl-dev"},
-    {"cuda-nv[cvdp]*", "nvidia-cuda-toolkit"},
-    {"cuda-cuobjdump *", "nvidia-cuda-toolkit"},
-    {"cuda-sanitizer *", "nvidia-cuda-toolkit"},
-    {"cuda-*", "nvidia-cuda-dev"},
-    {"lib*", "nvidia-cuda-dev"},
+    {"libcudla cutensor cusparselt tensorrt nvshmem", .remark = "Debian does not package it"},
+    {"nccl", .remark = "Debian packages it only with CUDA 12", .until = 1200},
+    {"nccl", .name = "libnccl-dev"},
+    {"cudnn", .name = "nvidia-cudnn"},
+    {"cuda-cupti", .name = "libcupti-dev"},
+    {"cuda-nvml", .name = "libnvidia-ml-dev"},
+    {"cuda-cccl", .name = "libcu++-dev"},
+    {"libcufile", .name = "libcufile-dev"},
+    {"cuda-gdb", .name = "nvidia-cuda-gdb"},
+    {"cuda-opencl", .name = "ocl-icd-opencl-dev"},
+    {"*", .name = "nvidia-cuda-dev", .files = "*.h *.so *.a"},
+    {"*", .name = "nvidia-cuda-toolkit"},
     {0},
 };
+// clang-format on
 
 const struct layout layout_debian = {
     .name = "debian",
@@ -48,5 +62,6 @@ const struct layout layout_debian = {
     .library_root = "lib/cuda",
     .version_file = "lib/cuda/version.txt",
     .nvcc_has_script = true,
+    .packaged_tools = packaged_tools,
     .packages = packages,
 };

@@ -13,21 +13,25 @@ static bool recognise(const struct layout *layout, struct discovery *discovery,
     return true;
 }
 
-static const char *headers_suffix(const struct host *host, bool archive)
-{
-    (void)host, (void)archive;
-    return "-devel";
-}
-
+// clang-format off
 static const struct package_rule packages[] = {
-    {"*", "@NAME@@DEV@"},
+    {"cuda-driver libcudla tensorrt nvshmem cutensor nccl cuda-culibos cuda-tileiras", .name = NULL},
+    {"cudnn", .name = "cuda-cudnn-devel"},
+    {"cusparselt", .name = "libcusparselt-devel"},
+    {"cuda-crt cuda-nvvm", .name = "cuda-nvcc", .until = 1300},
+    {"cuda-nvvm", .name = "cuda-nvcc", .files = "cicc"},
+    {"cuda-nvvm", .name = "libnvvm-devel"},
+    {"cuda-nvcc cuda-crt cuda-cuobjdump cuda-nvdisasm cuda-nvprune cuda-gdb cuda-sanitizer", .name = "@NAME@"},
+    {"cuda-cuxxfilt cuda-nvml libnvptxcompiler", .name = "@NAME@-devel"},
+    {"*", .name = "@NAME@-static", .files = "*_static*.a"},
+    {"*", .name = "@NAME@-devel"},
     {0},
 };
+// clang-format on
 
 const struct layout layout_fedora = {
     .name = "fedora",
     .precedence = 35,
     .recognise = recognise,
     .packages = packages,
-    .headers_suffix = headers_suffix,
 };

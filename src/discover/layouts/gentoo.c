@@ -10,11 +10,14 @@ static bool recognise(const struct layout *layout, struct discovery *discovery,
     return true;
 }
 
+// clang-format off
 static const struct package_rule packages[] = {
-    {"cudnn *", "dev-libs/cudnn"},
-    {"*", "dev-util/nvidia-cuda-toolkit"},
+    {"cudnn", .name = "dev-libs/cudnn"},
+    {"libcudla nccl cutensor cusparselt tensorrt nvshmem", .name = NULL},
+    {"*", .name = "dev-util/nvidia-cuda-toolkit"},
     {0},
 };
+// clang-format on
 
 const struct layout layout_gentoo = {
     .name = "gentoo",

@@ -17,8 +17,9 @@ static void add_release(struct discovery *discovery, const char *sdk, const char
     struct candidate *candidate = candidate_add(discovery, candidates, &layout_hpc_sdk, cuda);
     list_add(arena, &candidate->prefixes,
              fs_folder(host, sdk, str_format(arena, "math_libs/%s", release)));
-    list_add(arena, &candidate->addon_prefixes,
-             fs_folder(host, sdk, str_format(arena, "comm_libs/%s/nccl", release)));
+    EACH_IN (name, STRINGS("nccl", "nvshmem"))
+        list_add(arena, &candidate->addon_prefixes,
+                 fs_folder(host, sdk, str_format(arena, "comm_libs/%s/%s", release, name)));
 }
 
 static bool recognise(const struct layout *layout, struct discovery *discovery,

@@ -46,7 +46,9 @@ static bool is_cuda(const struct host *host, const char *package)
     if (str_matches(name, STRINGS("cuda_*", "cuda[0-9]*", "cuda-merged*", "cudatoolkit*")))
         return true;
     EACH_COMPONENT (component) {
-        const char *bare = component->traits & ADDON ? str_or(str_after(name, "lib"), name) : name;
+        const char *bare = name;
+        if (component->traits & ADDON) /* as libcutensor and libcusparse_lt */
+            bare = str_replace(host->arena, str_or(str_after(name, "lib"), name), "_", "");
         if (str_after(str_after(bare, component->package), "-"))
             return true;
     }
@@ -298,11 +300,23 @@ static struct list host_compilers(struct host *host, const char *bin, const stru
     return compilers;
 }
 
+// clang-format off
 static const struct package_rule package_rules[] = {
-    {"cuda-crt 1[12]", "cudaPackages.cuda_nvcc"},  {"cuda-nvvm *", "cudaPackages.cuda_nvcc"},
-    {"cuda-driver *", "cudaPackages.cuda_cudart"}, {"cuda-nvml *", "cudaPackages.cuda_nvml_dev"},
-    {"*", "cudaPackages.@UNDERSCORED@"},           {0},
+    {"cuda-crt cuda-nvvm", .name = "cudaPackages.cuda_nvcc", .until = 1300},
+    {"cuda-nvvm", .name = "cudaPackages.libnvvm"},
+    {"cuda-driver", .name = "cudaPackages.cuda_cudart"},
+    {"cuda-nvml", .name = "cudaPackages.cuda_nvml_dev"},
+    {"cuda-sanitizer", .name = "cudaPackages.cuda_sanitizer_api"},
+    {"cuda-cccl", .name = "cudaPackages.cccl", .since = 1303},
+    {"cutensor nvshmem", .name = "cudaPackages.lib@NAME@"},
+    {"cusparselt", .name = "cudaPackages.libcusparse_lt"},
+    /* These have only one output from 25.11 on, and before that their default one brings the rest. */
+    {"cuda-cudart cuda-nvcc cuda-culibos libnvptxcompiler", .name = "cudaPackages.@UNDERSCORED@"},
+    {"*", .name = "cudaPackages.@UNDERSCORED@.static", .files = "*.a"},
+    {"*", .name = "cudaPackages.@UNDERSCORED@"},
+    {0},
 };
+// clang-format on
 
 const struct layout layout_nix = {
     .name = "nix",

@@ -8,8 +8,28 @@ static bool recognise(const struct layout *layout, struct discovery *discovery,
     return true;
 }
 
+/* Older ones say it only in their version: libcudnn8 is 8.9.7.29-1+cuda12.2. */
+static int major_in_version(struct host *host, const char *top, const char *library)
+{
+    struct arena *arena = host->arena;
+    const char *status = fs_file(host, top, "var/lib/dpkg/status"), *name = path_name(library);
+    const char *stem = str_copy(arena, name, strcspn(name, "."));
+    int number = leading_number(library_version_text(host->platform, library));
+    EACH_IN (package, STRINGS(str_format(arena, "%s%d", stem, number),
+                              str_format(arena, "%s%d-dev", stem, number),
+                              str_format(arena, "%s-dev", stem))) {
+        const char *record = fs_scan(host, status, str_format(arena, "Package: %s\n", package));
+        const char *version = record ? strstr(record, "Version: ") : NULL;
+        if (!version)
+            continue;
+        version = str_copy(arena, version, strcspn(version, "\n"));
+        return leading_number(str_after(strstr(version, "+cuda"), "+cuda"));
+    }
+    return 0;
+}
+
 /* Its packages of add-ons are named as in libcudnn9-dev-cuda-12, and have their notices here. */
-static int addon_major(const struct host *host, const char *name, const char *library)
+static int addon_major(struct host *host, const char *name, const char *library)
 {
     struct arena *arena = host->arena;
     const char *folder = path_parent(arena, library);
@@ -25,27 +45,34 @@ static int addon_major(const struct host *host, const char *name, const char *li
         if (major)
             return major;
     }
-    return 0;
+    return major_in_version(host, path_parent(arena, path_parent(arena, folder)), library);
 }
 
-static const char *headers_suffix(const struct host *host, bool archive)
+static const char *headers_suffix(const struct host *host)
 {
-    (void)archive;
     bool rpm = fs_is_folder(host, "/usr/lib/rpm") && !fs_is_file(host, "/etc/debian_version");
     return rpm ? "-devel" : "-dev";
 }
 
+// clang-format off
 static const struct package_rule packages[] = {
-    {"cudnn *", "libcudnn9@DEV@-cuda-@MAJOR@"},
-    {"nccl *", "libnccl@DEV@"},
-    {"cutensor *", "libcutensor@DEV@"},
-    {"cuda-crt 11", "cuda-nvcc-@MAJOR@-@MINOR@"},
-    {"cuda-nvvm 11", "cuda-nvcc-@MAJOR@-@MINOR@"},
-    {"cuda-nvvm 1[3-9]", "libnvvm-@MAJOR@-@MINOR@"},
-    {"* 0", NULL}, /* without headers, the release is unknown */
-    {"*", "@NAME@@DEV@-@MAJOR@-@MINOR@"},
+    {"cudnn", .name = "libcudnn9@DEV@-cuda-@MAJOR@"},
+    {"nccl", .name = "libnccl@DEV@"},
+    {"cutensor", .name = "libcutensor2@DEV@-cuda-@MAJOR@"},
+    {"cusparselt", .name = "libcusparselt0@DEV@-cuda-@MAJOR@"},
+    {"nvshmem", .name = "libnvshmem3@DEV@-cuda-@MAJOR@"},
+    {"tensorrt", .name = "libnvinfer@DEV@"},
+    {"libcudla", .remark = "it is only for Jetson"},
+    {"cuda-crt cuda-nvvm", .name = "cuda-nvcc-@MAJOR@-@MINOR@", .until = 1202},
+    {"cuda-nvvm", .name = "libnvvm-@MAJOR@-@MINOR@", .since = 1300},
+    {"cuda-cccl", .name = "cccl-@MAJOR@-@MINOR@", .since = 1303},
+    {"cuda-cupti", .name = "cuda-cupti-@MAJOR@-@MINOR@", .files = "lib*"},
+    {"cuda-nvcc cuda-crt cuda-cccl cuda-nvtx cuda-nvvm cuda-cu[ox]* cuda-nvdisasm cuda-nvprune cuda-gdb "
+    "cuda-sanitizer cuda-tileiras libnvptxcompiler", .name = "@NAME@-@MAJOR@-@MINOR@"},
+    {"*", .name = "@NAME@@DEV@-@MAJOR@-@MINOR@"},
     {0},
 };
+// clang-format on
 
 const struct layout layout_nvidia = {
     .name = "nvidia",

@@ -14,8 +14,8 @@ static struct candidate *add_candidate(struct discovery *discovery, candidate_li
     EACH_COMPONENT (component)
         if (component->traits & ADDON)
             EACH_IN (folder, STRINGS(nvidia, site))
-                list_add(host->arena, &candidate->addon_prefixes,
-                         fs_folder(host, folder, component->package));
+                list_add_new(host->arena, &candidate->addon_prefixes,
+                             fs_folder(host, folder, component->package));
     return candidate;
 }
 
@@ -107,6 +107,27 @@ static void add_active(struct host *host, source_list *sources)
                              (struct origin){ORIGIN_VARIABLE, "PYTHONPATH"}, site);
 }
 
+struct list pip_active_sites(struct host *host)
+{
+    struct list sites = env_folders(host, "PYTHONPATH");
+    EACH_IN (name, STRINGS("VIRTUAL_ENV", "CONDA_PREFIX"))
+        EACH (prefix, env_folders(host, name))
+            list_extend(host->arena, &sites, fs_glob(host, prefix, "lib/python3*/site-packages"));
+    return sites;
+}
+
+struct list pip_active_addon_prefixes(struct host *host, const struct component *component,
+                                      int major)
+{
+    struct arena *arena = host->arena;
+    struct list sites = pip_active_sites(host), prefixes = {0};
+    EACH (site, sites)
+        EACH_IN (name, STRINGS(path_join(arena, "nvidia", component->package), component->package,
+                               str_format(arena, "nvidia/cu%d", major)))
+            list_add(arena, &prefixes, fs_folder(host, site, name));
+    return prefixes;
+}
+
 static const char *site_of(struct arena *arena, const struct candidate *candidate)
 {
     return path_parent(arena, path_parent(arena, candidate->prefixes.items[0]));
@@ -128,7 +149,7 @@ static struct list drifting_packages(const struct host *host, const struct candi
     return names;
 }
 
-static int addon_major(const struct host *host, const char *name, const char *library)
+static int addon_major(struct host *host, const char *name, const char *library)
 {
     struct arena *arena = host->arena;
     const char *site = library;
@@ -136,30 +157,36 @@ static int addon_major(const struct host *host, const char *name, const char *li
         site = path_parent(arena, site);
     if (!*path_name(site))
         return 0;
+    const char *joint = path_name(path_parent(arena, path_parent(arena, library)));
+    if (str_matches(joint, STRINGS("cu[0-9][0-9]")))
+        return leading_number(joint + 2);
     return package_major(host, site, str_format(arena, "*%s_cu[0-9]*.dist-info", name),
                          str_format(arena, "%s_cu", name));
 }
 
-/* From CUDA 13 on, the names of the toolkit's own wheels no longer end with the major. */
+#define NO_WHEEL "no wheel has it"
+
+// clang-format off
 static const struct package_rule packages[] = {
-    {"cuda-driver *", NULL}, /* no wheel has the stub */
-    {"cuda-crt 1[12]", "nvidia-cuda-nvcc-cu@MAJOR@"},
-    {"cuda-nvvm 1[12]", "nvidia-cuda-nvcc-cu@MAJOR@"},
-    {"cuda-nvcc 1[12]", NULL}, /* that wheel has ptxas alone */
-    {"cuda-nvvm *", "nvidia-nvvm"},
-    {"cuda-cudart 1[0-2]", "nvidia-cuda-runtime-cu@MAJOR@"},
-    {"cuda-cudart *", "nvidia-cuda-runtime"},
-    {"cuda-nvtx 1[0-2]", "nvidia-nvtx-cu@MAJOR@"},
-    {"cuda-nvtx *", "nvidia-nvtx"},
-    {"cuda-nvml 1[0-2]", "nvidia-nvml-dev-cu@MAJOR@"},
-    {"cuda-nvml *", "nvidia-nvml-dev"},
-    {"cutensor *", "cutensor-cu@MAJOR@"},
-    {"cudnn *", "nvidia-cudnn-cu@MAJOR@"},
-    {"nccl *", "nvidia-nccl-cu@MAJOR@"},
-    {"* 1[0-2]", "nvidia-@SHORT@-cu@MAJOR@"},
-    {"*", "nvidia-@SHORT@"},
+    {"cuda-driver cuda-gdb cuda-nvprune libcudla tensorrt", .remark = NO_WHEEL},
+    {"cuda-nvml", .remark = NO_WHEEL, .files = "lib*"},
+    {"cuda-nvcc cuda-nvvm", .name = "nvidia-cuda-nvcc-cu@MAJOR@", .files = "ptxas nvvm.h libnvvm* libdevice*", .until = 1300},
+    {"cuda-crt", .name = "nvidia-cuda-nvcc-cu@MAJOR@", .until = 1300},
+    {"cuda-nvcc cuda-nvvm cuda-cuobjdump cuda-nvdisasm", .remark = "no wheel has it before CUDA 13", .until = 1300},
+    {"cuda-cudart", .name = "nvidia-cuda-runtime", .since = 1300},
+    {"cuda-culibos libnvptxcompiler", .name = "nvidia-@SHORT@"},
+    {"*", .remark = NO_WHEEL, .files = "*.a cu++filt"},
+    {"cutensor", .name = "cutensor-cu@MAJOR@"},
+    {"cudnn nccl cusparselt nvshmem", .name = "nvidia-@NAME@-cu@MAJOR@"},
+    {"cuda-cudart", .name = "nvidia-cuda-runtime@CU@"},
+    {"cuda-nvvm", .name = "nvidia-nvvm"},
+    {"cuda-nvtx", .name = "nvidia-nvtx@CU@"},
+    {"cuda-nvml", .name = "nvidia-nvml-dev@CU@"},
+    {"cuda-sanitizer", .name = "nvidia-cuda-sanitizer-api@CU@"},
+    {"*", .name = "nvidia-@SHORT@@CU@"},
     {0},
 };
+// clang-format on
 
 const struct layout layout_pip = {
     .name = "pip",

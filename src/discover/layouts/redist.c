@@ -36,10 +36,20 @@ static bool recognise(const struct layout *layout, struct discovery *discovery,
     return true;
 }
 
+// clang-format off
 static const struct package_rule packages[] = {
-    {"cuda-crt 1[12]", "cuda_nvcc"},  {"cuda-nvvm 1[12]", "cuda_nvcc"}, {"cuda-nvvm *", "libnvvm"},
-    {"cuda-driver *", "cuda_cudart"}, {"*", "@UNDERSCORED@"},           {0},
+    {"cuda-crt cuda-nvvm", .name = "cuda_nvcc", .until = 1300},
+    {"cuda-nvvm", .name = "libnvvm"},
+    {"cuda-driver", .name = "cuda_cudart"},
+    {"cuda-nvml", .name = "cuda_nvml_dev"},
+    {"cuda-sanitizer", .name = "cuda_sanitizer_api"},
+    {"cuda-cccl", .name = "cccl", .since = 1303},
+    {"cutensor nvshmem", .name = "lib@NAME@"},
+    {"cusparselt", .name = "libcusparse_lt"},
+    {"*", .name = "@UNDERSCORED@"},
+    {0},
 };
+// clang-format on
 
 const struct layout layout_redist = {
     .name = "redist",

@@ -16,6 +16,13 @@
 #define CUDAPROBE_ADDED_
 #endif
 
+/* C++ could leave these arguments out. */
+#ifdef __cplusplus
+#define CUDAPROBE_OPTIONAL_ = 0
+#else
+#define CUDAPROBE_OPTIONAL_
+#endif
+
 /* The fields that cudaDeviceProp no longer has. */
 typedef struct cudaprobe_removed_properties {
     int clockRate;       /* kHz */
@@ -196,7 +203,8 @@ static inline cudaError_t cudaprobe_cudaMemAdvise(const void *memory, size_t siz
 }
 
 static inline cudaError_t cudaprobe_cudaMemPrefetchAsync(const void *memory, size_t size,
-                                                         int device, cudaStream_t stream)
+                                                         int device,
+                                                         cudaStream_t stream CUDAPROBE_OPTIONAL_)
 {
 #if CUDART_VERSION >= 13000
     return cudaMemPrefetchAsync(memory, size, cudaprobe_runtime_location_(device), 0, stream);
@@ -250,10 +258,10 @@ static inline cudaError_t cudaprobe_cudaGraphAddNode(cudaGraphNode_t *node, cuda
 }
 #endif
 
-static inline cudaError_t
-cudaprobe_cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
-                                   unsigned long long *id, cudaGraph_t *graph,
-                                   const cudaGraphNode_t **dependencies, size_t *count)
+static inline cudaError_t cudaprobe_cudaStreamGetCaptureInfo(
+    cudaStream_t stream, enum cudaStreamCaptureStatus *status,
+    unsigned long long *id CUDAPROBE_OPTIONAL_, cudaGraph_t *graph CUDAPROBE_OPTIONAL_,
+    const cudaGraphNode_t **dependencies CUDAPROBE_OPTIONAL_, size_t *count CUDAPROBE_OPTIONAL_)
 {
 #if CUDART_VERSION >= 12000
     return cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies,
@@ -265,7 +273,7 @@ cudaprobe_cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureSt
 
 static inline cudaError_t
 cudaprobe_cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
-                                              size_t count, unsigned int flags)
+                                              size_t count, unsigned int flags CUDAPROBE_OPTIONAL_)
 {
     return cudaStreamUpdateCaptureDependencies(stream, dependencies, CUDAPROBE_ADDED_ count, flags);
 }
@@ -273,4 +281,5 @@ cudaprobe_cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode
 #endif
 
 #undef CUDAPROBE_ADDED_
+#undef CUDAPROBE_OPTIONAL_
 #endif

@@ -11,6 +11,9 @@ static void check_memory(void)
         int preferred = 9, last = 9;
         OK(cudaprobe_cudaMemAdvise(memory, 4096, cudaMemAdviseSetPreferredLocation, places[i]));
         OK(cudaprobe_cudaMemPrefetchAsync(memory, 4096, places[i], NULL));
+#ifdef __cplusplus
+        OK(cudaprobe_cudaMemPrefetchAsync(memory, 4096, places[i]));
+#endif
         OK(cudaDeviceSynchronize());
         OK(cudaMemRangeGetAttribute(&preferred, 4, cudaMemRangeAttributePreferredLocation, memory,
                                     4096));
@@ -36,6 +39,10 @@ static void check_graph(void)
                                                      cudaStreamSetCaptureDependencies));
     OK(cudaprobe_cudaStreamGetCaptureInfo(stream, &status, NULL, &graph, &pending, &count));
     EXPECT(status == cudaStreamCaptureStatusActive && count == 1 && *pending == first);
+#ifdef __cplusplus
+    OK(cudaprobe_cudaStreamUpdateCaptureDependencies(stream, &first, 1));
+    OK(cudaprobe_cudaStreamGetCaptureInfo(stream, &status));
+#endif
     OK(cudaStreamEndCapture(stream, &graph));
 
     OK(cudaGraphAddEmptyNode(&second, graph, NULL, 0));

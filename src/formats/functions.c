@@ -1,0 +1,83 @@
+/* The functions that a library has to export, from the text of its header. */
+#include "formats/formats.h"
+
+#define WORD_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
+struct reader {
+    struct arena *arena;
+    const char *prefix;
+    struct list *names;
+};
+
+/* The word at `at`, if it is named as the library's functions are: cuInit, but not cuuint32_t. */
+static const char *function_at(const struct reader *reader, const char *at)
+{
+    const char *rest = str_after(at, reader->prefix);
+    if (!rest || *rest < 'A' || *rest > 'Z')
+        return NULL;
+    return str_copy(reader->arena, at, strspn(at, WORD_LETTERS));
+}
+
+static const char *after_blanks(const char *at)
+{
+    return at + strspn(at, " \t");
+}
+
+/* A macro gives a function its present name, as cuMemAlloc_v2, and a wrapper around that name
+ * gives the form that is called with a default stream for each thread. */
+static void read_renaming(const struct reader *reader, const char *at)
+{
+    static const char *const wrappers[][2] = {{"__CUDA_API_PTDS(", "_ptds"},
+                                              {"__CUDA_API_PTSZ(", "_ptsz"}};
+    const char *old = function_at(reader, at), *suffix = NULL;
+    if (!old)
+        return;
+    at = after_blanks(at + strlen(old));
+    for (size_t i = 0; i < COUNT(wrappers); i++)
+        if (str_after(at, wrappers[i][0])) {
+            at = after_blanks(str_after(at, wrappers[i][0]));
+            suffix = wrappers[i][1];
+        }
+    const char *name = function_at(reader, at);
+    if (name && suffix)
+        list_add(reader->arena, reader->names, str_format(reader->arena, "%s%s", name, suffix));
+    if (suffix || str_after(str_after(name, old), "_v"))
+        list_add(reader->arena, reader->names, name);
+}
+
+/* The end of the comment that starts here, or NULL if none does. */
+static const char *after_comment(const char *at)
+{
+    if (str_after(at, "//"))
+        return at + strcspn(at, "\n");
+    if (!str_after(at, "/*"))
+        return NULL;
+    return str_or(str_after(strstr(at + 2, "*/"), "*/"), "");
+}
+
+void header_functions(struct arena *arena, const char *text, const char *prefix, const char *mark,
+                      struct list *names)
+{
+    const struct reader reader = {arena, prefix, names};
+    bool marked = false; /* the present declaration is of an exported function */
+    for (const char *at = text; *at;) {
+        const char *end = after_comment(at);
+        if (end) {
+            at = end;
+            continue;
+        }
+        size_t length = strspn(at, WORD_LETTERS);
+        if (!length) {
+            marked &= !strchr(";{}#", *at++);
+            continue;
+        }
+        end = at + length;
+        if (str_after(at, "define") == end)
+            read_renaming(&reader, after_blanks(end));
+        else if (str_after(at, mark) == end)
+            marked = true;
+        else if (marked && end[strspn(end, SPACES)] == '(')
+            list_add(arena, names, function_at(&reader, at));
+        at = end;
+    }
+}

@@ -42,6 +42,11 @@ def has_toolkit():
     return tried.returncode == 0
 
 
+def has_driver():
+    command = [sys.executable, "-c", "import ctypes; ctypes.CDLL('libcuda.so.1')"]
+    return subprocess.run(command, env={}, capture_output=True, check=False).returncode == 0
+
+
 def has_gpu(env):
     """Asks the driver, in a process with this environment."""
     command = [sys.executable, "-c", COUNT_GPUS]

@@ -43,6 +43,15 @@ def need(program):
     return path
 
 
+def fetched(name):
+    """One of scripts/fetch-toolkits' folders."""
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cuda-probe-tests"
+    folder = Path(os.environ.get("CUDA_PROBE_TEST_CACHE") or usual)
+    if not (folder / f"{name}.done").exists():
+        raise Skipped(f"scripts/fetch-toolkits has not fetched {name}")
+    return folder / name
+
+
 def write(path, content, mode=0o644):
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.is_symlink():

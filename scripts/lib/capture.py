@@ -17,7 +17,7 @@ VARIABLES = re.compile(
     r"|_TOOLKIT_ROOT_DIR)|NVCC_\w+|NVHPC_(ROOT|CUDA_HOME)|CONDA_(PREFIX|BUILD)|(BUILD_)?PREFIX|VIRTUAL_ENV"
     r"|PYTHON(PATH|USERBASE|NOUSERSITE)|IN_NIX_SHELL|NIX_(STORE|BUILD_TOP|CFLAGS_COMPILE|LDFLAGS)"
     r"|(native|propagated)?[Bb]uildInputs|(NIXPKGS_)?CMAKE_PREFIX_PATH|(PKG_CONFIG_|LD_LIBRARY_)?PATH"
-    r"|HOME|CXX"
+    r"|HOME|CXX|CC|(CUDNN|NCCL|CUTENSOR|CUSPARSELT|TENSORRT|TRT|NVSHMEM)_(ROOT|HOME|PATH|ROOT_DIR)"
 )
 # Beside the components' own, which the program lists.
 OTHER_HEADERS = [
@@ -62,7 +62,8 @@ SYSTEM = [
 ]
 # For each text file, the lines that say something to cuda-probe.
 KEPT_LINES = {
-    r"cuda(_runtime_api)?\.h|features\.h": r"#\s*define\s+(CUDA(RT)?_VERSION|__GLIBC_MINOR__)\s+\d+",
+    r"cuda(_runtime_api)?\.h|features\.h|nvml\.h": r"#\s*define\s+(CUDA(RT)?_VERSION|__GLIBC_MINOR__)\s+\d+"
+    r"|CUDAAPI cuInit\b|DECLDIR nvmlInit\w*",
     r"math_functions\.h": r" (sinpi|rsqrt)\(double x\);",
     r"nvcc\.profile": r"^(PATH|compiler-bindir)\s*\+?=\s*\"?/.*",
     r"version\.txt": r"CUDA Version .*",
@@ -112,7 +113,7 @@ def describe_library(path: Path) -> Entry:
 
 def kept_lines(path: Path) -> list[str]:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        text = file.read(1 << 18)
+        text = file.read(1 << 24)
     if path.name == "version.json":
         try:
             whole = json.loads(text)
@@ -146,7 +147,7 @@ class Capture:
         self.tools = files.difference(self.libraries) | set(OTHER_TOOLS)
         self.entries: dict[str, Entry] = {}
         self.wrappers = dict(re.findall(r"^cuda-probe: (/.*) leads to (.*)$", trace, re.M))
-        self.compilers = dict(re.findall(r"host compiler (.*) is version (\d+);", trace))
+        self.compilers = dict(re.findall(r"host compiler (.*) is (\w+ \d+);", trace))
 
     def describe(self, path: Path) -> Entry:
         if path.is_dir():
@@ -168,9 +169,9 @@ class Capture:
         lines = []
         if path.name in ("nvcc", ".nvcc-wrapped", "ptxas"):
             lines = re.findall(r"Cuda compilation tools.*", run(str(path), "--version").stdout)
-        for compiler, major in self.compilers.items():
+        for compiler, kind in self.compilers.items():
             if Path(compiler).resolve() == path:
-                lines = [f"{'clang' if 'clang' in path.name else 'gcc'} version {major}"]
+                lines = [kind.replace(" ", " version ")]
         return Entry("program", str(path), lines=lines)
 
     def add(self, path: Path, depth: int = 0) -> None:
@@ -225,7 +226,12 @@ def capture(program: str, options: list[str]) -> Recording:
     for path in [*machine.wrappers, *machine.compilers, *re.findall(r"looking at (/.*)", trace)]:
         machine.add(Path(path))
     for prefix in sorted(
-        set(re.findall(r"(?:reading the prefix|Nix package|looking at) (/.*)", trace))
+        set(
+            re.findall(
+                r"(?:reading the prefix|Nix package|looking at|looking for an add-on in) (/.*)",
+                trace,
+            )
+        )
     ):
         machine.add(Path(prefix))
         if Path(prefix).is_dir():

@@ -96,13 +96,15 @@ def conda_archive_files(url: str) -> list[str]:
 
 @functools.cache
 def conda_files(cache: Path, package: str, release: str) -> list[str]:
-    """With those of NVIDIA's packages that it brings."""
+    """With those of NVIDIA's packages that it brings. A mirror may have it only for another release."""
     said = output(
         *("micromamba", "create", "--dry-run", "--json", "-y", "-c", "conda-forge"),
         *("--root-prefix", cache / "mamba", "-p", cache / "unused"),
         *(package, f"cuda-version={release}"),
     )
     urls = [each["url"] for each in json.loads(said or "{}").get("actions", {}).get("LINK", [])]
+    if not urls and release != "*":
+        return conda_files(cache, package, "*")
     ours = re.compile(
         r".*/(cuda-|libcu|libn[pv]|cudnn|cutensor|cusparselt|nccl|cccl|ocl-)[^/]*\.conda"
     )

@@ -144,8 +144,8 @@ static const char *run_path_options(struct arena *arena, const struct plan *plan
         list_add(arena, &options, linker_option(arena, "-rpath=", folder, ""));
     EACH (name, link->preloads)
         list_add(arena, &options,
-                 linker_option(arena, "--push-state,--no-as-needed,", plan_link(plan, name)->file,
-                               ",--pop-state"));
+                 linker_option(arena, "--push-state$<COMMA>--no-as-needed$<COMMA>",
+                               plan_link(plan, name)->file, "$<COMMA>--pop-state"));
     return list_join(arena, options, ";");
 }
 

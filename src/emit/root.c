@@ -20,10 +20,22 @@ static void add(struct tree *tree, const char *path, const char *content, enum e
     add_all(tree, (entry_list){&(struct entry){path, content, .kind = kind}, 1, 1});
 }
 
-static void add_script(struct tree *tree, const char *path, const char *program)
+static void add_script(struct tree *tree, const char *path, const char *program, const char *first)
 {
     const char *quoted = quote_shell(tree->arena, program, false);
-    add(tree, path, str_format(tree->arena, "#!/bin/sh\nexec %s \"$@\"\n", quoted), ENTRY_SCRIPT);
+    add(tree, path, str_format(tree->arena, "#!/bin/sh\n%sexec %s \"$@\"\n", first, quoted),
+        ENTRY_SCRIPT);
+}
+
+static void add_tool(struct tree *tree, const struct plan *plan, const char *tool)
+{
+    /* clang takes ptxas's refusal for a crash, and only clang spells the option this way. */
+    const char *first = "";
+    if (str_equal(path_name(tool), "ptxas") && plan->compiler_version.part[0] >= 13)
+        first = "case \" $* \" in *' --gpu-name sm_'[3-6][0-9]' '*)\n"
+                "    echo 'cuda-probe: CUDA 13 dropped the GPUs before sm_75, and with them the "
+                "default of clang. Give it --offload-arch=sm_75, or a newer one.' >&2\nesac\n";
+    add_script(tree, path_join(tree->arena, "bin", path_name(tool)), tool, first);
 }
 
 const char *root_host_compiler(struct arena *arena, const struct plan *plan)
@@ -92,8 +104,8 @@ static void add_compiler(struct tree *tree, const struct plan *plan)
         return;
 
     /* Outside bin, or they would take over every compile. Links would mislead ccache. */
-    add_script(tree, "libexec/gcc", plan->host_compiler);
-    add_script(tree, "libexec/g++", plan->host_compiler);
+    add_script(tree, "libexec/gcc", plan->host_compiler, "");
+    add_script(tree, "libexec/g++", plan->host_compiler, "");
 }
 
 static const char *version_member(struct arena *arena, const char *key, const char *name,
@@ -150,7 +162,7 @@ entry_list emit_root(struct arena *arena, const struct plan *plan, bool with_pkg
     if (plan->nvcc)
         add_compiler(&tree, plan);
     EACH (tool, root->tools)
-        add_script(&tree, path_join(arena, "bin", path_name(tool)), tool);
+        add_tool(&tree, plan, tool);
     entry_list more = {0};
     emit_implicit(arena, plan, &more);
     if (with_pkgconfig)

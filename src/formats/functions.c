@@ -41,7 +41,7 @@ static void read_renaming(const struct reader *reader, const char *at)
     const char *name = function_at(reader, at);
     if (name && suffix)
         list_add(reader->arena, reader->names, str_format(reader->arena, "%s%s", name, suffix));
-    if (suffix || str_after(str_after(name, old), "_v"))
+    if (suffix || str_after(name, old)) /* other macros name types and constants */
         list_add(reader->arena, reader->names, name);
 }
 

@@ -53,6 +53,7 @@ static struct part try_place(struct toolkit *toolkit, const struct component *co
                              const struct addon_place *place)
 {
     struct host *host = toolkit->host;
+    host_trace(host, "looking for an add-on in %s", place->prefix);
     struct part part = find_at(toolkit, component, folders_at(toolkit, place->prefix));
     if (!part.missing && place->needs_evidence &&
         !addon_major(host, component, fs_real(host, part.file)))

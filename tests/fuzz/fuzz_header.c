@@ -15,4 +15,9 @@ void exercise(const struct input *input)
            limits.enforced == again.enforced);
 
     ALWAYS(header_declares_plainly(text, "sinpi") == header_declares_plainly(crlf, "sinpi"));
+
+    struct list functions = {0};
+    header_functions(input->arena, text, "cu", "CUDAAPI", &functions);
+    EACH (name, functions)
+        ALWAYS(str_after(name, "cu") && !strpbrk(name, SPACES "(;"));
 }

@@ -58,7 +58,9 @@ SAMPLE = (
 )
 # These name no folder, and pass no run path.
 LIBRARIES = "-lcudart -lcurand -ldl"
-CLANG = f"clang++ -c {CONSUMERS}/cuda/main.cu && {{}}clang++ main.o -o app {LIBRARIES}"
+# clang's default GPU is one that CUDA 13 dropped.
+CLANG_GPU = "$(case $CUDA_PROBE_VERSION in 13*) echo --offload-arch=sm_75 ;; esac)"
+CLANG = f"clang++ -c {CONSUMERS}/cuda/main.cu {CLANG_GPU} && clang++ main.o -o app {LIBRARIES}"
 BARE = f"cc {CONSUMERS}/c/main.c -o app -fuse-ld=lld {LIBRARIES}"
 CARGO = f"cp -r {CONSUMERS} source && (cd source/rust && CARGO_HOME=/tmp cargo build -j1) && cp source/rust/target/debug/app ."
 GO_SOURCE = f"cp -r {CONSUMERS}/go/* {CONSUMERS}/report.h ."
@@ -97,10 +99,12 @@ COLUMNS = [
     Column("exec", "lld", BARE),
     Column("exec", "cargo", CARGO),
     Column("exec", "cgo", CGO),
-    Column("exec", "clang", f"/tools/llvm/{CLANG.format('/tools/llvm/')}", needs_nvcc=True),
-    Column("exec", "driver", f"cc {DRIVER}/main.c -o app -lcuda && sh {DRIVER}/check.sh", reports=False),
+    Column("exec", "clang", f"PATH=/tools/llvm:$PATH && {CLANG}", needs_nvcc=True),
+    Column(
+        "exec", "driver", f"cc {DRIVER}/main.c -o app -lcuda && sh {DRIVER}/check.sh", reports=False
+    ),
     Column("extra", "legacy", under_exec(cmake("legacy")), needs_nvcc=True),
-    Column("extra", "own-clang", under_exec(CLANG.format("")), needs_nvcc=True),
+    Column("extra", "own-clang", under_exec(CLANG), needs_nvcc=True),
     Column("extra", "cgo-pc", under_exec(f"{GO_SOURCE} && {GO_BUILD}")),
     Column("extra", "plain", under_exec(f"{PLAIN} {CONSUMERS}/c/main.c -lcudart -lcurand -ldl")),
     Column("extra", "nested", f"cuda-probe exec --require 13 -- {NESTED}"),

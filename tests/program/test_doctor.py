@@ -36,6 +36,7 @@ def healthy(box):
     link(box.at("/usr/bin/g++"), "g++-13")
     write(box.at("/usr/include/features.h"), "#define __GLIBC_MINOR__ 36\n")
     install_driver(box, "560.35.05")
+    write(box.at("/etc/ld.so.conf"), "/usr/local/cuda/lib64\n")
     box.env |= {"PATH": "/usr/local/cuda/bin:/usr/bin", "CUDA_HOME": "/usr/local/cuda"}
     said = box.json("doctor")
     assert (said["findings"], said["driver"]) == ([], "fine")
@@ -51,6 +52,7 @@ def healthy_live(box):
         "CUDA_PROBE_TOOLKIT": str(top),
         "CXX": str(compiler),
         "PATH": f"{top}/bin:/usr/bin:/bin",
+        "LD_LIBRARY_PATH": f"{box.env['LD_LIBRARY_PATH']}:{top}/lib64",
     }
     assert not [f for f in live(box)["findings"] if f["id"] != "stale-generated-files"]
     return top
@@ -188,8 +190,75 @@ def test_loader(box):
     assert box.json("doctor", env=env)["findings"] == []
     write(box.at("/etc/ld.so.conf"), "include ld.so.conf.d/*.conf\n")
     write(box.at("/etc/ld.so.conf.d/000.conf"), "/other/lib64 # old\n")
-    assert box.json("doctor")["findings"] == []
+    assert box.json("doctor", "--library-path")["findings"] == []
     finds(box, "other-library", "warning", "ld.so.conf.d", arguments=["--no-rpath"])
+
+
+def test_rpath_beats_the_variable(box):
+    healthy(box)
+    complete(box, "/other", "12.2.140")
+    env = {"LD_LIBRARY_PATH": "/other/lib64", "LDFLAGS": "-Wl,-O2 -Wl,--disable-new-dtags"}
+    assert box.json("doctor", "--library-path", env=env)["findings"] == []
+    finds(box, "other-library", "warning", arguments=["--no-rpath"], env=env)
+    finds(box, "other-library", "warning", env=env | {"LDFLAGS": "-Wl,--enable-new-dtags"})
+
+
+def test_loading_by_name(box):
+    healthy(box)
+    write(box.at("/venv/lib/python3.12/site-packages/jaxlib/version.py"), "\n")
+    box.env["VIRTUAL_ENV"] = "/venv"
+    assert box.json("doctor")["findings"] == []
+    complete(box, "/other", "12.2.140")
+    box.env |= {"CUDA_HOME": "/other", "PATH": "/other/bin:/usr/bin"}
+    finds(box, "load-by-name", "note", "libcudart.so.12", "exec --library-path")
+    finds(box, "load-by-name", "note", "jaxlib", "export XLA_FLAGS", arguments=["--library-path"])
+    env = {"XLA_FLAGS": "--xla_gpu_cuda_data_dir=/other"}
+    assert box.json("doctor", "--library-path", env=env)["findings"] == []
+
+
+def test_builds_that_miss_the_host_compiler(box):
+    top = healthy(box)
+    for name in "gcc-13", "gcc-14", "g++-14":
+        script(box.at("/usr/bin") / name, "")
+    link(box.at("/usr/bin/gcc"), "gcc-13")
+    env = {"CC": "gcc-14"}
+    finds(box, "other-host-compiler", "warning", "-ccbin $CC", "CC='/usr/bin/gcc'", env=env)
+    link(box.at("/usr/bin/g++"), "g++-14")
+    link(box.at("/usr/bin/gcc"), "gcc-14")
+    finds(box, "other-host-compiler", "note", "CXX='/usr/bin/g++-13' CC='/usr/bin/gcc-13'")
+    finds(box, "plain-nvcc", "warning", "/usr/bin/gcc, which is gcc 14", "-ccbin '/usr/bin/g++-13'")
+    assert box.json("doctor", env={"NVCC_CCBIN": "g++-13"})["findings"] == []
+    (top / "bin/nvcc.profile").unlink()
+    finds(box, "plain-nvcc", "note", "all of its parts", env={"NVCC_CCBIN": "g++-13"})
+
+
+def test_native_without_a_gpu(box):
+    healthy_live(box)
+    ways = {"CUDAARCHS": "native"}, {"CMAKE_ARGS": "-DCMAKE_CUDA_ARCHITECTURES=native"}
+    for env in ways:
+        assert "native" not in box.probe("doctor", env=env).stdout
+    box.env["FAKE_GPUS"] = ""
+    for env in ways:
+        finds(box, "native-without-gpu", "warning", *env, env=env, run=live)
+    has(box.probe("exec", "--", "echo", "-arch", "native").stderr, "the command asks for")
+    assert "native" not in box.probe("exec", "--", "echo", "-march=native").stderr
+    box.project("set(CMAKE_CUDA_ARCHITECTURES native)", name=".")
+    finds(box, "native-without-gpu", "warning", "CMakeLists.txt", run=live)
+    assert "native" not in box.probe("doctor", env={"CUDAARCHS": "80"}).stdout
+
+
+def test_driver_that_hides_another(box):
+    healthy_live(box)
+    real = box.path / "driver/libcuda.so.580.65.06"
+    old = write(box.path / "compat/libcuda.so.560.35.05", real.read_bytes())
+    link(old.with_name("libcuda.so.1"), old.name)
+    box.env["LD_LIBRARY_PATH"] = f"{old.parent}:{box.env['LD_LIBRARY_PATH']}"
+    advice = f"from {old}, which hides {real}", f"Take {old.parent} out of LD_LIBRARY_PATH"
+    for error in "803", "804":
+        said = finds(box, "driver-failed", "error", *advice, env={"FAKE_ERROR": error}, run=live)
+        assert said["driver"] == "failed" and "reboot" not in str(said)
+        has(box.probe("devices", env={"FAKE_ERROR": error}, status=1).stderr, *advice)
+    finds(box, "driver-failed", "error", "fabric manager", env={"FAKE_ERROR": "802"}, run=live)
 
 
 def test_driver_verdicts(box):
@@ -229,6 +298,7 @@ def test_running_driver_and_gpus(box):
     )
     finds(box, "gpu-too-new", "warning", "CUDA 12.8 or newer", env={"FAKE_GPUS": "120"}, run=live)
     finds(box, "gpu-too-new", "warning", "unknown which", env={"FAKE_GPUS": "150"}, run=live)
+    assert "gpu-too-new" not in box.probe("doctor", env={"FAKE_GPUS": "91"}).stdout
     env = {"FAKE_GPUS": "120", "CONDA_PREFIX": complete(box, "/new", "13.0.88")}
     finds(box, "gpu-too-new", "warning", "CUDA 13.0.88 would do", env=env, run=live)
 

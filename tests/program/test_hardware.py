@@ -143,6 +143,24 @@ def test_native(box):
     assert select(box, "native", "--fallback", "75,80", env={"FAKE_GPUS": ""})[0] == "75 80"
 
 
+def test_machine_code_serves_later_minors(box):
+    box.env["CUDA_PROBE_TOOLKIT"] = str(box.toolkit("/cuda", "12.8.93"))
+    box.driver("103 121")
+    assert select(box, "native") == ("100-real 120-real", "")
+    assert select(box, "native", env={"FAKE_GPUS": "88"})[0] == "87-virtual"  # a Jetson's kind
+
+
+def test_banner_of_nvmls_stub_is_not_printed(box):
+    toolkit(box)
+    box.driver("86")
+    code = (
+        "int puts(const char *);\nint nvmlShutdown(void) { return 9; }\nint nvmlInit_v2(void)\n"
+        '{ return puts("You should always run with libnvidia-ml.so that is installed"); }\n'
+    )
+    box.library(box.path / "driver/libnvidia-ml.so.1", "libnvidia-ml.so.1", code)
+    assert select(box, "native") == ("86-real", "")
+
+
 def test_table_serves_without_nvcc_and_knows_its_end(box):
     box.toolkit("/a", "13.0.88")
     box.toolkit("/b", "14.1.1")

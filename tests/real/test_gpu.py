@@ -4,7 +4,7 @@ import json
 import os
 
 import machine
-from support import CONSUMERS, PROBE, Skipped, need
+from support import CONSUMERS, PROBE, Skipped, link, need
 
 
 def gpu(box):
@@ -64,3 +64,15 @@ def test_compatibility_header_runs(box):
         said = box.run(box.path / "build" / program).stdout
         assert said == f"{device['clock_rate_khz']} {device['memory_clock_rate_khz']}\n"
     assert "libcudart" not in box.run("ldd", box.path / "build/driver_c").stdout
+
+
+def test_program_linked_against_our_stubs_runs(box):
+    name = gpu(box)["devices"][0]["name"]
+    headers = box.real_toolkit()["plan"]["toolkit"]["include_dirs"][0]
+    link(box.at("/headers-only/include"), headers)
+    build = "exec", "--toolkit", box.at("/headers-only"), "--", "cc", CONSUMERS / "driver.c"
+    for form in "-O0", "-DCUDA_API_PER_THREAD_DEFAULT_STREAM":
+        linked = box.probe(*build, form, "-lcuda", "-lnvidia-ml", "-Wl,--trace").stdout
+        stubs = [os.path.realpath(line) for line in linked.splitlines() if "/libcuda.so" in line]
+        assert stubs and all(stub.startswith(f"{box.path}/home/") for stub in stubs)
+        assert box.run("./a.out").stdout == f"{name}\n"

@@ -111,16 +111,16 @@ def check_pkg_config(box, program):
     path = compiler.rename(f"{compiler} ")
     refuses(box, path, [" "], *generate, top, "--host-compiler", path)
 
-    # Without libcudart.so, as in a wheel, the flags name a link, and `get` the file itself.
+    # Without libcudart.so, as in a wheel, the flags name a link, whatever the file's name.
     for name in "libcudart.so", "libcudart.so.12":
         (plain / "lib64" / name).unlink()
     endings = " -lm", "#b", "'", ";touch RAN;", "$(touch RAN)", "\nLibs:", ".so", ".a"
     library = plain / "lib64/libcudart.so.12.6.85"
     for file in moved(box, library, [f"libcudart.so.12{ending}" for ending in endings]):
-        if not refuses(box, file.name, PC_FLAG, *generate, plain):
-            assert flags()[-1] == "-lcudart"
-            folder = next(flag[2:] for flag in flags() if flag.startswith("-L"))
-            assert Path(folder, "libcudart.so").resolve() == file
+        box.probe(*generate, plain)
+        assert flags()[-1] == "-lcudart"
+        folder = next(flag[2:] for flag in flags() if flag.startswith("-L"))
+        assert Path(folder, "libcudart.so").resolve() == file
 
 
 def test_pkgconf(box):

@@ -48,7 +48,7 @@ static struct list packaged_tools(struct host *host, const char *prefix)
 
 // clang-format off
 static const struct package_rule packages[] = {
-    {"libcudla tensorrt", .remark = "conda-forge does not have it"},
+    {"tensorrt", .remark = "conda-forge does not have it"},
     {"cuda-nvml", .name = "cuda-nvml-dev"},
     {"cuda-sanitizer", .name = "cuda-sanitizer-api"},
     {"cuda-crt cuda-nvvm", .name = "cuda-nvcc", .until = 1202},
@@ -57,6 +57,7 @@ static const struct package_rule packages[] = {
     {"cuda-nvcc cuda-crt cuda-cccl cuda-cu[ox]* cuda-nvdisasm cuda-nvprune cuda-gdb cuda-tileiras", .name = "@NAME@"},
     {"cuda-culibos", .name = "cuda-culibos-static"},
     {"libnvptxcompiler", .name = "libnvptxcompiler-dev"},
+    {"cusparselt", .name = "cusparselt-dev"},
     {"nvshmem", .name = "libnvshmem-dev"},
     {"cuda-* lib*", .name = "@NAME@-static", .files = "*.a"},
     {"cuda-* lib*", .name = "@NAME@-dev"},

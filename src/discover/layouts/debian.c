@@ -48,6 +48,8 @@ static const struct package_rule packages[] = {
     {"libcufile", .name = "libcufile-dev"},
     {"cuda-gdb", .name = "nvidia-cuda-gdb"},
     {"cuda-opencl", .name = "ocl-icd-opencl-dev"},
+    {"cuda-sanitizer", .name = "nvidia-cuda-toolkit"},
+    {"*", .name = "nvidia-cuda-toolkit", .files = "nvvm.h"},
     {"*", .name = "nvidia-cuda-dev", .files = "*.h *.so *.a"},
     {"*", .name = "nvidia-cuda-toolkit"},
     {0},

@@ -173,6 +173,7 @@ static const struct package_rule packages[] = {
     {"cuda-nvcc cuda-nvvm", .name = "nvidia-cuda-nvcc-cu@MAJOR@", .files = "ptxas nvvm.h libnvvm* libdevice*", .until = 1300},
     {"cuda-crt", .name = "nvidia-cuda-nvcc-cu@MAJOR@", .until = 1300},
     {"cuda-nvcc cuda-nvvm cuda-cuobjdump cuda-nvdisasm", .remark = "no wheel has it before CUDA 13", .until = 1300},
+    {"cuda-sanitizer", .remark = "no wheel has it before CUDA 12.9", .files = "compute-*", .until = 1209},
     {"cuda-cudart", .name = "nvidia-cuda-runtime", .since = 1300},
     {"cuda-culibos libnvptxcompiler", .name = "nvidia-@SHORT@"},
     {"*", .remark = NO_WHEEL, .files = "*.a cu++filt"},

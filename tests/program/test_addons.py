@@ -1,0 +1,114 @@
+"""cuDNN and its kind join a toolkit from where people keep them, if they are for its major."""
+
+import recording
+from support import CPU, has, link, write
+
+SITE = "/venv/lib/python3.12/site-packages"
+FILES = {
+    "cudnn": ("cudnn.h", "libcudnn.so.9"),
+    "nccl": ("nccl.h", "libnccl.so.2"),
+    "cutensor": ("cutensor.h", "libcutensor.so.2"),
+    "cusparseLt": ("cusparseLt.h", "libcusparseLt.so.0"),
+    "nvinfer": ("NvInfer.h", "libnvinfer.so.10"),
+    "nvshmem": ("nvshmem.h", "libnvshmem_host.so.3"),
+}
+MULTIARCH = f"lib/{CPU}-linux-gnu"
+
+
+def put(box, name, prefix, lib="lib", include="include", needs=()):
+    header, library = FILES[name]
+    write(box.at(f"{prefix}/{include}/{header}"), "\n")
+    file = write(box.at(f"{prefix}/{lib}/{library}"), recording.elf(CPU, ["libc.so.6", *needs]))
+    link(file.with_name(library.split(".")[0] + ".so"), library)
+    return f"{prefix}/{lib}"
+
+
+def found(box, name, **options):
+    return box.inspect("get", f"library.{name}", **options).stdout.rpartition("/")[0]
+
+
+def refusal(box, name, **options):
+    return box.inspect("get", f"library.{name}", status=1, **options).stderr
+
+
+def test_variables(box):
+    box.toolkit("/usr/local/cuda", "12.6.85")
+    stems = {"nvinfer": "TENSORRT"}
+    for name in FILES:
+        folder = put(box, name, f"/srv/{name}")
+        refusal(box, name)
+        for suffix in "ROOT", "HOME", "PATH":
+            variable = f"{stems.get(name, name.upper())}_{suffix}"
+            assert found(box, name, env={variable: f"/srv/{name}"}) == folder
+    assert found(box, "cudnn", env={"CUDNN_PATH": "/srv/cudnn/lib/"}) == "/srv/cudnn/lib"
+
+
+def test_variable_for_another_major_is_reported(box):
+    box.toolkit("/usr/local/cuda", "12.6.85")
+    put(box, "cutensor", "/srv/t", needs=["libcublasLt.so.13"])
+    said = refusal(box, "cutensor", env={"CUTENSOR_ROOT": "/srv/t"})
+    has(said, "is for CUDA 13")
+
+
+def test_wheels_beside_a_system_toolkit(box):
+    box.toolkit("/usr/local/cuda", "12.6.85")
+    write(box.at("/venv/pyvenv.cfg"), "home = /usr/bin\n")
+    box.env["VIRTUAL_ENV"] = "/venv"
+    folder = put(box, "cudnn", f"{SITE}/nvidia/cudnn")
+    record = write(box.at(f"{SITE}/nvidia_cudnn_cu12-9.1.0.dist-info/METADATA"), "\n").parent
+    assert found(box, "cudnn") == folder
+    record.rename(record.with_name("nvidia_cudnn_cu13-9.1.0.dist-info"))
+    has(refusal(box, "cudnn"), "is for CUDA 13")
+
+
+def test_unpacked_archive(box):
+    box.toolkit("/usr/local/cuda", "12.6.85")
+    put(box, "cudnn", f"/opt/cudnn-linux-{CPU}-9.9.0.52_cuda13-archive")
+    has(refusal(box, "cudnn"), "is for CUDA 13")
+    folder = put(box, "cudnn", f"/opt/cudnn-linux-{CPU}-9.8.0.87_cuda12-archive")
+    assert found(box, "cudnn") == folder
+
+
+def test_arch_has_only_one_release(box):
+    box.toolkit("/opt/cuda", "13.0.88")
+    put(box, "cudnn", "/usr")
+    has(refusal(box, "cudnn"), "set CUDNN_ROOT")
+    write(box.at("/etc/arch-release"), "\n")
+    assert found(box, "cudnn") == "/usr/lib"
+
+
+def test_cudnn_8_by_its_package_or_its_neighbours(box):
+    box.toolkit("/usr/local/cuda", "12.2.140")
+    folder = put(box, "cudnn", "/usr", MULTIARCH)
+    box.at(f"{folder}/libcudnn.so.9").rename(box.at(f"{folder}/libcudnn.so.8"))
+    link(box.at(f"{folder}/libcudnn.so"), "libcudnn.so.8")
+    refusal(box, "cudnn")
+    status = "Package: libcudnn8-dev\nStatus: install ok installed\nVersion: 8.9.7.29-1+cuda{}\n\n"
+    records = write(box.at("/var/lib/dpkg/status"), status.format("12.2"))
+    assert found(box, "cudnn") == folder
+    write(records, status.format("11.8"))
+    has(refusal(box, "cudnn"), "is for CUDA 11")
+    records.unlink()
+    write(box.at(f"{folder}/libcudnn_ops_infer.so.8"), recording.elf(CPU, ["libcublas.so.12"]))
+    assert found(box, "cudnn") == folder
+
+
+def test_folder_for_each_major(box):
+    box.toolkit("/usr/local/cuda-12.6", "12.6.85")
+    box.toolkit("/usr/local/cuda-13.0", "13.0.88")
+    for major, release in ("12", "12.6"), ("13", "13.0"):
+        put(box, "cutensor", "/usr", f"{MULTIARCH}/libcutensor/{major}")
+        put(box, "nvshmem", "/usr", f"{MULTIARCH}/nvshmem/{major}", f"include/nvshmem_{major}")
+        for name in "cutensor", "nvshmem":
+            assert found(box, name, env={"CUDA_PROBE_REQUIRE": release}).endswith(f"/{major}")
+
+
+def test_build_folder_keeps_its_addon(box):
+    top = box.toolkit("/cuda", "12.6.85")
+    put(box, "cudnn", "/srv/cudnn")
+    project = box.project("find_package(CudaProbe REQUIRED COMPONENTS cudnn)\n")
+    box.env["CUDA_PROBE_TOOLKIT"] = str(top)
+    box.configure(project, build="none", status=1)
+    box.configure(project, f"-DCUDNN_ROOT={box.at('/srv/cudnn')}", build="named")
+    box.configure(project, env={"CUDNN_HOME": box.at("/srv/cudnn")})
+    box.configure(project)

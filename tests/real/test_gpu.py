@@ -70,7 +70,8 @@ def test_program_linked_against_our_stubs_runs(box):
     name = gpu(box)["devices"][0]["name"]
     headers = box.real_toolkit()["plan"]["toolkit"]["include_dirs"][0]
     link(box.at("/headers-only/include"), headers)
-    build = "exec", "--toolkit", box.at("/headers-only"), "--", "cc", CONSUMERS / "driver.c"
+    box.env["CUDA_PROBE_TOOLKIT"] = str(box.at("/headers-only"))
+    build = "exec", "--components", "cuda_driver,nvml", "--", "cc", CONSUMERS / "driver.c"
     for form in "-O0", "-DCUDA_API_PER_THREAD_DEFAULT_STREAM":
         linked = box.probe(*build, form, "-lcuda", "-lnvidia-ml", "-Wl,--trace").stdout
         stubs = [os.path.realpath(line) for line in linked.splitlines() if "/libcuda.so" in line]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -48,7 +49,9 @@ def test_nvrtc_opens_its_builtins(box):
     shutil.rmtree(box.path / "home")
     shutil.rmtree(box.path / "pc")
     for program in "./bare", "./flags", "build/package", "build/imported":
-        box.run(program)
+        # Another toolkit's, from the system's folders, would hide the fault.
+        loaded = box.run(program, env={"LD_DEBUG": "libs"}).stderr
+        assert re.search(r"calling init: .*/site-packages/.*/libnvrtc-builtins", loaded), program
         assert "(RPATH)" not in box.run("readelf", "-d", program).stdout
 
 

@@ -19,7 +19,12 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 
 add_subdirectory(src)
-include(cmake/build/install.cmake)
+include(cmake/build/package.cmake)
+if(SKBUILD)
+  include(cmake/build/install-wheel.cmake)
+else()
+  include(cmake/build/install.cmake)
+endif()
 
 if(BUILD_TESTING)
   enable_testing()

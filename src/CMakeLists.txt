@@ -42,23 +42,25 @@ const struct layout *const all_layouts[] = {&@listed@, NULL};
 add_library(core OBJECT
   base/arena.c base/environment.c base/finding.c base/list.c base/map.c base/path.c
   base/requirement.c base/str.c base/text.c base/version.c
-  catalog/architectures.c catalog/components.c
+  catalog/architectures.c catalog/components.c catalog/releases.c
   formats/elf.c formats/elf_stub.c formats/exports.c formats/functions.c formats/header.c
-  formats/json.c formats/marker.c formats/pin.c formats/versions.c formats/wrapper.c
+  formats/json.c formats/marker.c formats/pin.c formats/python.c formats/versions.c
+  formats/wrapper.c
   platform/linux.c platform/names.c
   host/env.c host/fs.c host/inputs.c host/library.c host/private.c host/run.c host/survey.c
   host/write.c
   machine/binary.c machine/devices.c machine/driver.c machine/loader.c machine/stub.c
   machine/target.c
-  discover/addons.c discover/candidate.c discover/expand.c discover/hint.c discover/layouts.c
-  discover/nvcc.c discover/packages.c discover/piece.c discover/sources.c ${layouts}
+  discover/addons.c discover/candidate.c discover/expand.c discover/hint.c discover/install.c
+  discover/layouts.c discover/nvcc.c discover/packages.c discover/piece.c discover/python.c
+  discover/python_packages.c discover/python_sites.c discover/sources.c ${layouts}
   inspect/addon.c inspect/addon_major.c inspect/architectures.c inspect/compiler.c
   inspect/contents.c inspect/examine.c inspect/fitness.c inspect/folders.c inspect/host_compiler.c
   inspect/library.c inspect/part.c inspect/profile.c
   inspect/stub.c inspect/summary.c inspect/toolkit.c
   choose/architectures.c choose/explain.c choose/judge.c
-  search/architectures.c search/assemble.c search/prepare.c search/ranks.c search/request.c
-  search/search.c
+  search/architectures.c search/assemble.c search/prepare.c search/ranks.c search/remedy.c
+  search/request.c search/search.c search/steer.c
   plan/links.c plan/make.c plan/plan.c plan/preloads.c plan/root.c
   emit/cmake.c emit/flags.c emit/implicit.c emit/pkgconfig.c emit/quote.c emit/root.c
   deploy/cache.c deploy/generate.c deploy/root.c deploy/tree.c
@@ -76,7 +78,8 @@ add_executable(cuda-probe
   cli/root.c cli/run.c
   doctor/build.c doctor/by_name.c doctor/doctor.c doctor/driver.c doctor/driver_error.c
   doctor/generated.c doctor/flags.c doctor/headers.c doctor/host_compiler.c doctor/linker.c
-  doctor/loader.c doctor/makefile.c doctor/native.c doctor/routes.c doctor/trial.c
+  doctor/loader.c doctor/makefile.c doctor/native.c doctor/python.c doctor/routes.c
+  doctor/torch.c doctor/trial.c
   emit/json.c emit/plan_json.c emit/settings.c host/process.c
   program_templates.c)
 target_link_libraries(cuda-probe PRIVATE core)

@@ -1,37 +1,9 @@
-# What is installed, and the package that works from the build folder.
+# What is installed.
 
 include(CMakePackageConfigHelpers)
 
 option(CUDA_PROBE_INSTALL_REFRESH "Install update-cuda-probe, for a system package's triggers to run" OFF)
 
-# A project with no language enabled searches neither lib64 nor a multiarch folder.
-set(package_dir "${CMAKE_INSTALL_DATADIR}/cmake/CudaProbe")
-set(package_files cmake/package/search.cmake cmake/templates/request.cmake)
-
-function(configure_package folder program_from_package)
-  foreach(name IN ITEMS CudaProbeConfig.cmake CudaProbeConfigVersion.cmake)
-    configure_file("cmake/package/${name}.in" "${folder}/${name}" @ONLY)
-  endforeach()
-  foreach(file IN LISTS package_files)
-    configure_file("${file}" "${folder}/" COPYONLY)
-  endforeach()
-endfunction()
-
-# Files find each other by relative paths, so that the prefix can move. Folders that were given as
-# absolute paths, as Nix gives them, stay absolute.
-function(path_between from to out)
-  if(IS_ABSOLUTE "${from}" OR IS_ABSOLUTE "${to}")
-    get_filename_component(path "${to}" ABSOLUTE BASE_DIR "${CMAKE_INSTALL_PREFIX}")
-  else()
-    file(RELATIVE_PATH path "/prefix/${from}" "/prefix/${to}")
-    string(REGEX REPLACE "/$" "" path "${path}")
-  endif()
-  set(${out} "${path}" PARENT_SCOPE)
-endfunction()
-
-configure_package(package ../cuda-probe)
-path_between("${package_dir}" "${CMAKE_INSTALL_BINDIR}/cuda-probe" program)
-configure_package(installed "${program}")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/installed/" DESTINATION "${package_dir}")
 
 # pkg-config drops -I/usr/include only when it is spelled that way.

@@ -14,7 +14,7 @@ modules=$state/lib/pkgconfig
 lock=/run/update-cuda-probe.lock
 
 # With --inspect-root it reads versions out of files, and runs no nvcc or compiler.
-probe() { env -i PATH="$PATH" "$program" --inspect-root / "$@"; }
+probe() { env -i PATH="$PATH" "$program" --inspect-root / --python none "$@"; }
 say() { printf 'update-cuda-probe: %s\n' "$1" >&2; }
 is_ours() { [[ -L $1 && $(readlink "$1") == "$modules/${1##*/}" ]]; }
 is_pinned() { grep -qsE '^[[:space:]]*[^#[:space:]]' /etc/cuda-probe.conf; }

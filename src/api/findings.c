@@ -70,3 +70,8 @@ const char *cudaprobe_finding_fix(const cudaprobe_finding *finding)
 {
     return finding ? finding->finding.fix : NULL;
 }
+
+const char *cudaprobe_finding_command(const cudaprobe_finding *finding)
+{
+    return finding ? finding->finding.command : NULL;
+}

@@ -104,8 +104,8 @@ char *str_clone(struct arena *arena, const char *text);
 char *str_format(struct arena *arena, const char *format, ...) PRINTF(2);
 char *str_vformat(struct arena *arena, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
-bool str_equal(const char *a, const char *b); /* false if either is NULL */
-bool str_equal_folded(const char *a, const char *b);
+bool str_equal(const char *a, const char *b);                /* false if either is NULL */
+bool str_equal_folded(const char *a, const char *b);         /* likewise */
 const char *str_after(const char *text, const char *prefix); /* NULL without that prefix */
 bool str_ends(const char *text, const char *suffix);
 bool str_among(const char *text, const char *const *choices);
@@ -116,7 +116,8 @@ char *str_trim(struct arena *arena, const char *text);
 struct list str_split(struct arena *arena, const char *text,
                       const char *separators); /* no empties */
 const char *str_replace(struct arena *arena, const char *text, const char *from, const char *to);
-const char *str_next_line(const char *text); /* NULL after the last */
+const char *str_for_shell(struct arena *arena, const char *text); /* quoted only if it has to be */
+const char *str_next_line(const char *text);                      /* NULL after the last */
 /* ` (did you mean "x"?)` if one of the choices is a typing slip away, otherwise "". */
 const char *str_suggest(struct arena *arena, const char *word, struct list choices);
 
@@ -172,13 +173,15 @@ struct finding {
     const char *id; /* for programs, which must not depend on the message */
     enum severity severity;
     const char *message;
-    const char *fix; /* alternatives, one a line */
+    const char *fix;     /* alternatives, one a line */
+    const char *command; /* applies the fix as it stands; NULL if there is none */
 };
 typedef VECTOR(struct finding) finding_list;
 
 const char *severity_name(enum severity severity); /* "error", "warning" or "note" */
 void finding_add(struct arena *arena, finding_list *findings, const char *id,
                  enum severity severity, const char *fix, const char *format, ...) PRINTF(6);
+void finding_give_command(finding_list *findings, const char *command); /* to the latest */
 void finding_extend(struct arena *arena, finding_list *findings, finding_list more);
 
 /* version.c */

@@ -13,7 +13,12 @@ void finding_add(struct arena *arena, finding_list *findings, const char *id,
     va_start(arguments, format);
     const char *message = str_vformat(arena, format, arguments);
     va_end(arguments);
-    PUSH(arena, *findings, {id, severity, message, fix});
+    PUSH(arena, *findings, {id, severity, message, fix, NULL});
+}
+
+void finding_give_command(finding_list *findings, const char *command)
+{
+    findings->items[findings->count - 1].command = command;
 }
 
 void finding_extend(struct arena *arena, finding_list *findings, finding_list more)

@@ -50,7 +50,7 @@ static int fold(char c)
 
 bool str_equal_folded(const char *a, const char *b)
 {
-    for (; fold(*a) == fold(*b); a++, b++)
+    for (; a && b && fold(*a) == fold(*b); a++, b++)
         if (!*a)
             return true;
     return false;
@@ -155,4 +155,12 @@ const char *str_suggest(struct arena *arena, const char *word, struct list choic
             if (is_near(word, choice, slips))
                 return str_format(arena, " (did you mean \"%s\"?)", choice);
     return "";
+}
+
+const char *str_for_shell(struct arena *arena, const char *text)
+{
+    const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-./:=,";
+    if (*text && !text[strspn(text, plain)])
+        return text;
+    return str_format(arena, "'%s'", str_replace(arena, text, "'", "'\\''"));
 }

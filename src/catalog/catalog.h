@@ -76,3 +76,17 @@ struct list architectures_of_release(struct arena *arena, struct version release
 /* "CUDA 11.8 or newer", for the releases that know it; NULL if the table does not. */
 const char *architecture_releases(struct arena *arena, int architecture);
 bool machine_code_runs(int code, int gpu); /* for code without a suffix */
+
+/* releases.c */
+
+struct release {
+    struct version version;
+    int driver; /* the first branch that supports it; 0 if that is not known */
+};
+
+extern const struct release known_releases[]; /* the oldest first */
+extern const size_t release_count;
+
+/* The newest that a driver supports, for where it cannot be asked. No version if that is unknown:
+ * a driver beyond the table is only known to support `wanted` if that is in it. */
+struct version release_of_driver(const char *driver_version, struct version wanted);

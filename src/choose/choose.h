@@ -66,6 +66,7 @@ struct failure {
     const char *summary; /* one line; NULL if there is no failure */
     const char *table;   /* the toolkits that lost; NULL if it would add nothing */
     const char *advice;  /* NULL if the caller gives its own */
+    const char *command; /* follows that advice; NULL if none does */
 };
 
 const char *failure_text(struct arena *arena, struct failure failure);

@@ -97,17 +97,19 @@ struct failure explain_failure(struct arena *arena, const struct demands *demand
     if (contenders.count)
         return (struct failure){
             summarize(arena, demands), explain_table(arena, contenders, NULL),
-            str_format(arena, "Install what is missing, or name another toolkit with %s.",
-                       setting)};
+            str_format(arena, "Install what is missing, or name another toolkit with %s.", setting),
+            NULL};
     if (scope->hermetic)
         return (struct failure){
             "no CUDA toolkit is named or active, and --no-system rules out the system's", NULL,
             str_format(arena, "Name one with %s, or activate an environment that has one.",
-                       setting)};
+                       setting),
+            NULL};
     return (struct failure){
         "no CUDA toolkit was found", NULL,
         str_format(arena,
                    "Install one (nvidia-cuda-toolkit on Debian and Ubuntu, cuda-toolkit from "
                    "NVIDIA or conda-forge), or name one with %s.",
-                   setting)};
+                   setting),
+        NULL};
 }

@@ -37,6 +37,10 @@ struct judgement judge_toolkit(struct arena *arena, const struct demands *demand
     for (size_t i = 0; i < demands->components.count; i++) {
         const struct component *component = demands->components.items[i];
         const char *missing = toolkit_known_part(toolkit, component)->missing;
+        if (missing && !toolkit->compiler->place->nvcc && toolkit->place->layout->in_environments &&
+            (component->traits & RUNTIME))
+            return (struct judgement){VERDICT_UNUSABLE,
+                                      str_format(arena, "a runtime with no compiler: %s", missing)};
         if (missing)
             return (struct judgement){VERDICT_UNUSABLE,
                                       str_format(arena, "no %s: %s", component->name, missing)};
@@ -52,6 +56,12 @@ const char *judge_loser(struct arena *arena, const struct contender *loser,
     if (winner->source->rank >= RANK_ENVIRONMENT && winner->toolkit->compiler->nvcc &&
         toolkit_known_part(loser->toolkit, component_find("nvcc"))->missing)
         return "has no compiler";
+    struct version cuda = winner->toolkit->scope->python->cuda;
+    for (int parts = 1; parts <= cuda.count && winner->source->rank >= RANK_ENVIRONMENT; parts++)
+        if (version_compare(loser->toolkit->headers, cuda, parts) &&
+            !version_compare(winner->toolkit->headers, cuda, parts))
+            return str_format(arena, "the Python environment is for CUDA %s",
+                              version_text(arena, cuda));
     if (loser->source == winner->source &&
         version_compare(loser->toolkit->version, winner->toolkit->version, 3) < 0)
         return "older";

@@ -29,6 +29,7 @@ static const char *report_json(struct run *run, const struct report *report)
         json_string(&json, "severity", severity_name(finding->severity));
         json_string(&json, "message", finding->message);
         json_string(&json, "fix", finding->fix);
+        json_string(&json, "command", finding->command);
         json_close(&json, '}');
     }
     json_close(&json, ']');

@@ -79,6 +79,18 @@ void command_architectures(struct run *run)
     struct selection selection =
         select_architectures(&run->search.host, search_result(&run->search)->toolkit,
                              list_join(arena, run->operands, " "), run->request.fallback);
+    if (run->request.torch) {
+        struct list accepted =
+            torch_accepted(&run->search.host, &run->search.python, selection.result);
+        EACH (name, selection.result)
+            if (!list_has(accepted, name))
+                list_add(arena, &selection.notes,
+                         str_format(arena, "dropping %s, which this torch does not accept", name));
+        if (!accepted.count)
+            arena_fail(arena, CUDAPROBE_NOT_FOUND, "this torch accepts none of %s\nChoose others.",
+                       list_join(arena, selection.result, " "));
+        selection.result = list_of(arena, torch_spelling(arena, accepted));
+    }
     EACH (note, selection.notes)
         run_say(run, "note: ", note);
     run_print(str_format(arena, "%s\n", list_join(arena, selection.result, "\n")));

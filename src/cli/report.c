@@ -170,7 +170,8 @@ void command_list(struct run *run)
             str_format(arena, "%s\n", explain_table(arena, search->contenders, search->chosen)));
 
     if (!search->chosen && search->contenders.count) /* the list has said the rest */
-        arena_fail(arena, CUDAPROBE_NOT_FOUND, "%s", search->failure.summary);
+        arena_fail(arena, CUDAPROBE_NOT_FOUND, "%s%s%s", search->failure.summary,
+                   search->failure.command ? "\nRun: " : "", str_or(search->failure.command, ""));
     search_result(search);
 }
 

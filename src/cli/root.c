@@ -89,7 +89,14 @@ static setting_list settings_for(struct run *run, struct toolkit *toolkit)
         .library_path = search->request.library_path,
         .stub_flags = flags_for_stubs(&search->host),
         .unfit_compilers = unfit_compilers(toolkit),
+        .torch_list = torch_list_for_build(search, toolkit),
     };
+    if (search->python.named && run->operands.count)
+        surroundings.python = str_or(search->python.interpreter, search->python.prefix);
+    if (surroundings.torch_list && !env_get(live, TORCH_LIST))
+        run_say(run, "note: ",
+                str_format(run->arena, "there is no GPU for torch to ask, so " TORCH_LIST " is %s",
+                           surroundings.torch_list));
     if (other && plan.nvcc)
         surroundings.guard = fs_folder(live, prefix, GUARD_FOLDER);
     else if (other)
@@ -216,6 +223,23 @@ static void exec_each(struct run *run)
         run->status = EXIT_FAILED;
 }
 
+/* An editable install leaves its modules among the sources, far from CUDA's wheels. */
+static bool builds_wheel(struct list command)
+{
+    bool by_front_end = false, builds = false;
+    const char *previous = "";
+    EACH (word, command) {
+        if (str_matches(word, STRINGS("-e", "--editable*")))
+            return false;
+        builds |= by_front_end && str_among(word, STRINGS("install", "wheel", "build"));
+        builds |= str_equal(word, "bdist_wheel") ||
+                  (str_equal(previous, "-m") && str_equal(word, "build"));
+        by_front_end |= pip_is_named(word) || str_equal(path_name(word), "uv");
+        previous = word;
+    }
+    return builds;
+}
+
 void command_exec(struct run *run)
 {
     struct request *request = &run->request;
@@ -223,6 +247,8 @@ void command_exec(struct run *run)
         usage_error(run->arena, "exec runs on this machine, and does not take --inspect-root");
     if (request->each && request->prefix)
         usage_error(run->arena, "--each needs a root for each toolkit, and does not take --prefix");
+    request->command = run->operands;
+    request->wheel |= builds_wheel(run->operands);
     request->all = request->each && !request->toolkit.count;
     run_search(run);
     if (request->each) {

@@ -22,6 +22,7 @@ static void trace(const char *line, void *run)
 void run_search(struct run *run)
 {
     run->request.tracer = (struct tracer){trace, run};
+    run->request.may_load_driver = true;
     search_prepare(&run->search, run->arena, &run->request);
     search_run(&run->search);
 }

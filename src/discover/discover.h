@@ -1,18 +1,7 @@
 /* Hints and standard places into candidates. Nothing here judges them. */
 #pragma once
 
-#include "catalog/catalog.h"
-#include "host/host.h"
-
-/* Sources are tried in this order. docs/choosing.md says what is in each rank. */
-enum rank {
-    RANK_OPTION = 1,
-    RANK_STRONG_VARIABLE,
-    RANK_WEAK_VARIABLE,
-    RANK_ENVIRONMENT,
-    RANK_PATH,
-    RANK_STANDARD,
-};
+#include "discover/python.h"
 
 /* Folders that may hold one toolkit between them. All paths are resolved. */
 struct candidate {
@@ -30,35 +19,6 @@ struct candidate {
     struct marker marker;             /* of the classic root that led to it, if one did */
 };
 typedef VECTOR(struct candidate *) candidate_list;
-
-enum origin_kind {
-    ORIGIN_PLACE,    /* the user named nothing */
-    ORIGIN_OPTION,   /* of the program */
-    ORIGIN_VARIABLE, /* of the environment or of CMake */
-    ORIGIN_PIN_FILE,
-    ORIGIN_BUILD_FOLDER, /* the toolkit that a CMake build folder already has */
-};
-
-struct origin {
-    enum origin_kind kind;
-    const char *name; /* for messages: "--toolkit", "CUDA_HOME", "a standard place" */
-};
-
-/* One thing that points at toolkits. */
-struct source {
-    enum rank rank;
-    struct origin origin;
-    const char *value; /* as the user wrote it; NULL if they did not */
-    struct list paths;
-    enum {
-        SOURCE_PIECES,   /* the paths make up one toolkit */
-        SOURCE_COMPILER, /* the same, and its nvcc has to work */
-        SOURCE_PLACES,   /* each path is a place of its own; the newest comes first */
-        SOURCE_LAYOUT,   /* there are no paths: the layout's `join` reads the environment */
-    } kind;
-    const struct layout *layout; /* for SOURCE_LAYOUT */
-};
-typedef VECTOR(struct source) source_list;
 
 struct discovery {
     struct host *host;
@@ -81,6 +41,21 @@ struct package_rule {
     const char *files;    /* patterns for the file that is missing; NULL for any */
     int since, until;     /* as in a component */
     const char *remark;   /* in place of a name */
+};
+
+struct wanted_file {
+    const char *package, *file; /* NVIDIA's package, and a file of it */
+};
+
+/* What an install command has to bring. */
+struct order {
+    struct host *host;
+    const struct python *python;
+    const struct candidate *toolkit; /* the one to complete; NULL for a new one */
+    VECTOR(struct wanted_file) files;
+    VECTOR(struct version) releases; /* those that would do, the best first */
+    bool any_minor;                  /* of the first one's major */
+    bool apart;                      /* nothing else served, so a new environment may be made */
 };
 
 /* A way of installing CUDA. Each file in layouts/ defines one, as layout_<file name>, and the
@@ -113,6 +88,12 @@ struct layout {
         wrapped_compilers; /* they name every package's folders themselves, another toolkit's too */
     bool private_driver;   /* programs need a run path to the driver */
 
+    bool in_environments; /* it installs into the active environment, and not the system */
+
+    /* A shell command that fills the order on this machine; NULL if there is none. */
+    const char *(*install)(const struct layout *layout, const struct order *order);
+    /* The release of a runtime that is installed without its headers. */
+    struct version (*bare_runtime)(const struct host *host, const char *prefix);
     /* The host compilers that come with the nvcc in this folder, the best first. */
     struct list (*host_compilers)(struct host *host, const char *bin, const struct cpu *cpu);
     /* In a prefix that holds more than CUDA, the programs that CUDA's packages have put there. */
@@ -157,10 +138,24 @@ bool prefix_is_a_systems(const struct discovery *discovery, const char *prefix);
 void pip_add_environment(struct discovery *discovery, const char *prefix,
                          candidate_list *candidates);
 
-struct list pip_active_sites(struct host *host);
-/* Where the active Python environment's wheels would have an add-on for this CUDA major. */
-struct list pip_active_addon_prefixes(struct host *host, const struct component *component,
-                                      int major);
+bool pip_is_named(const char *path); /* whether that is the program */
+struct source pip_source(enum rank rank, struct origin origin, struct list sites);
+
+/* layouts/conda.c: `verb` is install or create. NULL if none of conda's programs is here. */
+
+const char *conda_command(struct host *host, const char *verb, const char *prefix,
+                          const char *packages);
+
+/* install.c: for layouts to build on. */
+
+#define APT_INSTALL "@SUDO@apt-get update && @SUDO@apt-get install -y --no-install-recommends"
+#define DNF_INSTALL "@SUDO@dnf install -y"
+
+/* Empty unless the layout has a package for every file. */
+struct list order_packages(const struct order *order, const struct layout *layout,
+                           struct version release);
+const char *order_pin(const struct order *order, struct version release); /* "13.2", or "13" */
+const char *system_command(const struct order *order, const char *start, struct list packages);
 
 /* addons.c */
 
@@ -175,6 +170,7 @@ typedef VECTOR(struct addon_place) addon_place_list;
 struct addon_scope {
     int major;
     bool hermetic;
+    struct list sites;    /* the Python environment's */
     struct list unpacked; /* from addon_unpacked_folders */
 };
 
@@ -191,6 +187,8 @@ struct list addon_unpacked_folders(const struct host *host);
  * remark that nothing does. NULL if that is not known. */
 const char *package_advice(const struct host *host, const struct layout *layout,
                            const char *package, const char *file, struct version version);
+const char *package_name(const struct host *host, const struct layout *layout, const char *package,
+                         const char *file, struct version version); /* the name alone, or NULL */
 /* The number that follows `marker` in the names that match, if they agree on one; otherwise 0. */
 int package_major(const struct host *host, const char *folder, const char *pattern,
                   const char *marker);

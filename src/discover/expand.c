@@ -149,7 +149,7 @@ static candidate_list expand_source(struct discovery *discovery, const struct so
     struct arena *arena = discovery->host->arena;
     candidate_list candidates = {0};
     if (source->kind == SOURCE_LAYOUT) {
-        source->layout->join(discovery, (struct list){0}, &candidates);
+        source->layout->join(discovery, source->paths, &candidates);
         return candidates;
     }
     if (source->kind != SOURCE_PLACES)

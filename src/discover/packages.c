@@ -16,24 +16,32 @@ static bool among(struct arena *arena, const char *text, const char *patterns)
     return !patterns || str_matches(text, str_split(arena, patterns, " ").items);
 }
 
-const char *package_advice(const struct host *host, const struct layout *layout,
-                           const char *package, const char *file, struct version version)
+static const struct package_rule *find_rule(struct arena *arena, const struct layout *layout,
+                                            const char *package, const char *file, int release)
 {
-    struct arena *arena = host->arena;
-    int release = release_number(version);
     package = package_then(package, release);
     const struct package_rule *rule = layout->packages;
     for (; rule && rule->packages; rule++)
         if (among(arena, package, rule->packages) && among(arena, file, rule->files) &&
             release >= rule->since && (!rule->until || release < rule->until))
             break;
+    return rule;
+}
+
+const char *package_name(const struct host *host, const struct layout *layout, const char *package,
+                         const char *file, struct version version)
+{
+    struct arena *arena = host->arena;
+    int release = release_number(version);
+    const struct package_rule *rule = find_rule(arena, layout, package, file, release);
+    package = package_then(package, release);
     if (!rule || !rule->name)
-        return rule ? rule->remark : NULL;
+        return NULL;
     if (!release && (strstr(rule->name, "@MAJOR@") || strstr(rule->name, "@CU@") || rule->until))
         return NULL;
 
     // clang-format off
-    return text_fill(arena, str_format(arena, "package %s", rule->name), STRINGS(
+    return text_fill(arena, rule->name, STRINGS(
         "NAME", package,
         "SHORT", str_or(str_after(package, "lib"), package),
         "UNDERSCORED", str_replace(arena, package, "-", "_"),
@@ -42,6 +50,17 @@ const char *package_advice(const struct host *host, const struct layout *layout,
         "CU", release < 1300 ? str_format(arena, "-cu%d", version.part[0]) : "", /* of wheels */
         "DEV", layout->headers_suffix ? layout->headers_suffix(host) : ""));
     // clang-format on
+}
+
+const char *package_advice(const struct host *host, const struct layout *layout,
+                           const char *package, const char *file, struct version version)
+{
+    const char *name = package_name(host, layout, package, file, version);
+    if (name)
+        return str_format(host->arena, "package %s", name);
+    const struct package_rule *rule =
+        find_rule(host->arena, layout, package, file, release_number(version));
+    return rule ? rule->remark : NULL;
 }
 
 int package_major(const struct host *host, const char *folder, const char *pattern,

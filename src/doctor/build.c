@@ -19,14 +19,21 @@ static void check_path(struct search *search, finding_list *findings)
                 toolkit->place->location);
 }
 
-static void check_complete(struct toolkit *toolkit, finding_list *findings)
+static void check_complete(struct search *search, struct toolkit *toolkit, finding_list *findings)
 {
     struct arena *arena = toolkit->host->arena;
-    const char *id = "incomplete-toolkit", *fix = "Install what is missing.";
+    const char *id = "incomplete-toolkit", *command = remedy_complete(search, toolkit, true);
+    const char *fix = command ? remedy_advice(arena, command) : "Install what is missing.";
     if (!toolkit->compiler->place->nvcc) {
-        finding_add(arena, findings, id, SEVERITY_NOTE,
-                    "To compile .cu files, install it, or name one with --compiler PATH.", "%s",
+        struct remedy other = {0};
+        if (!command && search->python.cuda.count)
+            other = remedy_find(search);
+        if (!command)
+            fix = str_or(other.advice,
+                         "To compile .cu files, install it, or name one with --compiler PATH.");
+        finding_add(arena, findings, id, SEVERITY_NOTE, fix, "%s",
                     toolkit_part_named(toolkit, "nvcc")->missing);
+        finding_give_command(findings, str_or(command, other.command));
         return;
     }
     struct list missing = {0};
@@ -38,11 +45,12 @@ static void check_complete(struct toolkit *toolkit, finding_list *findings)
     if (!toolkit->compiler->libdevice)
         list_add(arena, &missing,
                  toolkit_lacks(toolkit, "libdevice.10.bc", component_find("cicc")));
-    if (missing.count)
-        finding_add(arena, findings, id,
-                    toolkit_part_named(toolkit, "nvcc")->missing ? SEVERITY_ERROR
-                                                                 : SEVERITY_WARNING,
-                    fix, "nvcc lacks parts that it uses: %s", list_join(arena, missing, "; "));
+    if (!missing.count)
+        return;
+    finding_add(arena, findings, id,
+                toolkit_part_named(toolkit, "nvcc")->missing ? SEVERITY_ERROR : SEVERITY_WARNING,
+                fix, "nvcc lacks parts that it uses: %s", list_join(arena, missing, "; "));
+    finding_give_command(findings, command);
 }
 
 static void check_glibc(struct search *search, struct toolkit *toolkit, finding_list *findings)
@@ -77,7 +85,7 @@ void doctor_check_build(struct search *search, finding_list *findings)
     struct toolkit *toolkit = search->chosen->toolkit;
     struct arena *arena = search->host.arena;
     check_path(search, findings);
-    check_complete(toolkit, findings);
+    check_complete(search, toolkit, findings);
     if (!toolkit_has(toolkit, "nvcc"))
         return;
     const struct host_compiler *compiler = toolkit_host_compiler(toolkit);

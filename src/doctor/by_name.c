@@ -29,7 +29,7 @@ static void check_xla(struct search *search, const struct plan *plan, finding_li
         str_equal(fs_real(host, "/usr/local/cuda/nvvm/libdevice/libdevice.10.bc"),
                   fs_real(host, plan->libdevice)))
         return;
-    EACH (site, pip_active_sites(host)) {
+    EACH (site, search->python.all_sites) {
         const char *user =
             str_or(fs_folder(host, site, "jaxlib"), fs_folder(host, site, "tensorflow"));
         if (!user || fs_glob(host, site, "nvidia/*/nvvm/libdevice").count)

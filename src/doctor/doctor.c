@@ -1,10 +1,8 @@
 #include "doctor/doctor.h"
 
-static void examine_toolkit(struct search *search, struct report *report, finding_list *findings)
+static void examine_toolkit(struct search *search, struct devices devices, struct report *report,
+                            finding_list *findings)
 {
-    struct devices devices = {0};
-    if (!search->scope.target.foreign)
-        devices = devices_query(&search->host);
     struct toolkit *toolkit = search->chosen->toolkit;
     struct plan_options options = {.no_run_paths = search->request.no_rpath};
     report->toolkit = toolkit;
@@ -33,6 +31,7 @@ static void examine_failure(const struct search *search, finding_list *findings)
     failure.advice = NULL;
     finding_add(arena, findings, "no-toolkit", SEVERITY_ERROR, search->failure.advice, "%s",
                 failure_text(arena, failure));
+    finding_give_command(findings, failure.command);
     for (size_t i = 0; i < search->contenders.count; i++) {
         const struct toolkit *toolkit = search->contenders.items[i]->toolkit;
         if (toolkit->problem)
@@ -45,10 +44,14 @@ struct report doctor_examine(struct search *search)
     struct arena *arena = search->host.arena;
     struct report report = {0};
     finding_list own = {0};
+    struct devices devices = {0};
+    if (!search->scope.target.foreign && (search->chosen || search->python.cuda.count))
+        devices = devices_query(&search->host);
     if (search->chosen)
-        examine_toolkit(search, &report, &own);
+        examine_toolkit(search, devices, &report, &own);
     else
         examine_failure(search, &own);
+    doctor_check_python(search, &devices, &own);
     doctor_check_generated(search, &own);
 
     finding_list all = search_findings(search);

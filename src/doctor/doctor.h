@@ -55,6 +55,21 @@ void doctor_check_host_compilers(struct search *search, finding_list *findings);
 void doctor_check_native(struct search *search, struct list command, finding_list *findings);
 void doctor_check_by_name(struct search *search, const struct plan *plan, finding_list *findings);
 
+/* python.c */
+
+void doctor_check_python(struct search *search, const struct devices *devices,
+                         finding_list *findings);
+
+/* torch.c: lists are as in CMake's CUDA_ARCHITECTURES. */
+
+struct list torch_architectures(struct host *host,
+                                const struct python *python); /* its own code's */
+struct list torch_accepted(struct host *host, const struct python *python,
+                           struct list architectures);
+const char *torch_spelling(struct arena *arena, struct list architectures); /* "8.0;9.0+PTX" */
+/* For TORCH_LIST, where torch would fail for want of a GPU to ask. Otherwise NULL. */
+const char *torch_list_for_build(struct search *search, const struct toolkit *toolkit);
+
 /* flags.c */
 
 struct flags {

@@ -1,37 +1,6 @@
 /* The driver and the GPUs, against the toolkit. */
 #include "doctor/doctor.h"
 
-/* The first driver branch for each release. It serves where the driver cannot be asked. */
-static const struct branch {
-    int number, major, minor;
-} branches[] = {
-    {450, 11, 0}, {455, 11, 1}, {460, 11, 2}, {465, 11, 3}, {470, 11, 4}, {495, 11, 5},
-    {510, 11, 6}, {515, 11, 7}, {520, 11, 8}, {525, 12, 0}, {530, 12, 1}, {535, 12, 2},
-    {545, 12, 3}, {550, 12, 4}, {555, 12, 5}, {560, 12, 6}, {570, 12, 8}, {575, 12, 9},
-    {580, 13, 0}, {590, 13, 1}, {595, 13, 2}, {610, 13, 3},
-};
-
-static struct version release_of(const struct branch *branch)
-{
-    return (struct version){{branch->major, branch->minor}, 2};
-}
-
-/* Beyond the table, a driver is known only to support all that is in it. */
-static struct version supported_by(const char *driver_version, struct version wanted)
-{
-    struct version number, supported = {0};
-    const struct branch *last = &branches[COUNT(branches) - 1];
-    if (!version_parse(driver_version, &number) ||
-        (number.part[0] > last->number && version_compare(wanted, release_of(last), 2) > 0))
-        return supported;
-    if (number.part[0] < branches[0].number)
-        return wanted.part[0] < branches[0].major ? supported : (struct version){{10, 2}, 2};
-    for (const struct branch *branch = branches; branch <= last && branch->number <= number.part[0];
-         branch++)
-        supported = release_of(branch);
-    return supported;
-}
-
 static const char *upgrade_advice(const struct toolkit *toolkit, struct version wanted,
                                   struct version supported)
 {
@@ -47,9 +16,9 @@ static const char *upgrade_advice(const struct toolkit *toolkit, struct version 
                     platform->loader.variable,
                     quote_shell(arena, path_parent(arena, compat), false));
     text_add(&text, "Upgrade the driver");
-    for (size_t i = 0; i < COUNT(branches); i++)
-        if (!version_compare(release_of(&branches[i]), wanted, 2))
-            text_format(&text, " to %d or newer", branches[i].number);
+    for (size_t i = 0; i < release_count; i++)
+        if (known_releases[i].driver && !version_compare(known_releases[i].version, wanted, 2))
+            text_format(&text, " to %d or newer", known_releases[i].driver);
     text_format(&text, ", or use --require '<=%s'.", version_text(arena, supported));
     return text.data;
 }
@@ -80,7 +49,7 @@ enum driver_verdict doctor_check_driver(const struct toolkit *toolkit,
     if (version_compare(toolkit->compiler->version, wanted, 2) > 0)
         wanted = version_release(toolkit->compiler->version);
     struct version supported =
-        devices->cuda.count ? devices->cuda : supported_by(driver.version, wanted);
+        devices->cuda.count ? devices->cuda : release_of_driver(driver.version, wanted);
     const char *release = version_text(arena, wanted);
     if (!supported.count) {
         finding_add(arena, findings, "driver-unknown", SEVERITY_NOTE,
@@ -121,9 +90,9 @@ static const char *toolkit_advice(struct search *search, int gpu)
                               version_text(arena, other->version),
                               quote_shell(arena, other->place->location, false));
     }
-    const char *releases = architecture_releases(arena, gpu);
-    return releases ? str_format(arena, "Install %s.", releases)
-                    : "It is unknown which toolkit would do; see NVIDIA's release notes.";
+    const char *needed = architecture_releases(arena, gpu);
+    return needed ? str_format(arena, "Install %s.", needed)
+                  : "It is unknown which toolkit would do; see NVIDIA's release notes.";
 }
 
 void doctor_check_gpus(struct search *search, const struct devices *devices, finding_list *findings)

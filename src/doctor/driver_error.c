@@ -69,7 +69,7 @@ static void add_libraries(struct host *host, const struct devices *devices, stru
 
 struct finding doctor_explain_driver(struct host *host, const struct devices *devices)
 {
-    struct finding finding = {"driver-failed", SEVERITY_ERROR, devices->message, OTHERWISE};
+    struct finding finding = {"driver-failed", SEVERITY_ERROR, devices->message, OTHERWISE, NULL};
     for (const struct cause *cause = causes; cause < causes + COUNT(causes); cause++)
         if (cause->error == devices->error) {
             finding.message = str_format(host->arena, "%s: %s", devices->message, cause->meaning);

@@ -19,15 +19,29 @@ static bool check_file(struct check *check, const char *path, const char *const 
         matches = matches && strstr(text, line);
     if (matches)
         return true;
-    const char *real = fs_real(host, path);
-    const char *fix =
-        path_within(real, "/var/lib/cuda-probe")
-            ? "They are for the system's toolkit: reconfigure the cuda-probe package, or build "
-              "under `cuda-probe exec --`."
-            : str_format(host->arena, "Delete them, or run: cuda-probe generate %s %s", option,
-                         quote_shell(host->arena, path_parent(host->arena, path), false));
-    finding_add(host->arena, check->findings, "stale-generated-files", SEVERITY_WARNING, fix,
+    const struct search *search = check->search;
+    const struct python *python = &search->python;
+    bool in_environment = python->cuda.count && python->kind != PYTHON_OF_SYSTEM;
+    if (search->chosen)
+        in_environment |= search->chosen->source->rank == RANK_ENVIRONMENT;
+    bool is_shared =
+        in_environment && !path_within(path, python->prefix) && !search->request.prefix;
+    const char *command = NULL, *fix;
+    if (is_shared) {
+        fix = "They serve builds outside this environment too. Here, build under `cuda-probe exec "
+              "--`.";
+    } else if (path_within(fs_real(host, path), "/var/lib/cuda-probe")) {
+        fix = "They are for the system's toolkit: reconfigure the cuda-probe package, or build "
+              "under `cuda-probe exec --`.";
+    } else {
+        command = str_format(host->arena, "cuda-probe generate %s %s", option,
+                             quote_shell(host->arena, path_parent(host->arena, path), false));
+        fix = str_format(host->arena, "Delete them, or run: %s", command);
+    }
+    finding_add(host->arena, check->findings, "stale-generated-files",
+                is_shared ? SEVERITY_NOTE : SEVERITY_WARNING, fix,
                 "%s does not describe the chosen toolkit", path);
+    finding_give_command(check->findings, search->chosen ? command : NULL);
     return true;
 }
 

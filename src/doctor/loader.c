@@ -83,7 +83,7 @@ bool doctor_check_loader(struct search *search, const struct plan *plan, bool wi
     /* In the loader's order: its variable, the user's run paths, ours, and then its own folders. */
     bool misled = false;
     EACH_LINK (link, plan) {
-        bool has_run_path = link->run_dirs.count;
+        bool has_run_path = link->run_dirs.count || link->wheel_dirs.count;
         if (!link->loaded_file || component_find(link->name)->kind != KIND_SHARED ||
             (has_run_path && !has_rivals))
             continue;

@@ -136,12 +136,23 @@ static const char *linker_option(struct arena *arena, const char *start, const c
                       end);
 }
 
+#define IS_EXECUTABLE "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>"
+#define WHEEL_OPTIONS "wheel-run-paths" /* a file, since CMake 3 doubles a $ in a link option */
+
 static const char *run_path_options(struct arena *arena, const struct plan *plan,
                                     const struct link *link)
 {
     struct list options = {0};
     EACH (folder, link->run_dirs)
         list_add(arena, &options, linker_option(arena, "-rpath=", folder, ""));
+    EACH (folder, link->wheel_dirs)
+        list_add(arena, &options,
+                 str_format(arena, "$<" IS_EXECUTABLE ":%s>",
+                            linker_option(arena, "-rpath=", folder, "")));
+    if (link->wheel_dirs.count)
+        list_add(arena, &options,
+                 "$<$<AND:${_CudaProbe_RUN_PATHS},$<NOT:" IS_EXECUTABLE
+                 ">>:$<HOST_LINK:LINKER:@${CMAKE_CURRENT_FUNCTION_LIST_DIR}/" WHEEL_OPTIONS ">>");
     EACH (name, link->preloads)
         list_add(arena, &options,
                  linker_option(arena, "--push-state$<COMMA>--no-as-needed$<COMMA>",
@@ -202,4 +213,13 @@ void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder
         PUSH(arena, *files,
              {.path = path_join(arena, folder, templates[i][0]),
               .content = text_fill(arena, templates[i][1], pairs)});
+    struct list wheel_dirs = {0};
+    EACH_LINK (link, plan)
+        list_extend(arena, &wheel_dirs, link->wheel_dirs);
+    if (wheel_dirs
+            .count) /* it can have no comment, so the notice is a folder that does not exist */
+        PUSH(arena, *files,
+             {.path = path_join(arena, folder, WHEEL_OPTIONS),
+              .content = str_format(arena, "-rpath-link \"%s\"\n-rpath %s\n", GENERATED_NOTICE,
+                                    list_join(arena, origin_paths(arena, wheel_dirs), ":"))});
 }

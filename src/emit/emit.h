@@ -60,6 +60,10 @@ flag_list flags_to_compile(struct arena *arena, const struct plan *plan, const s
 flag_list flags_to_link(struct arena *arena, const struct plan *plan, const struct link *link);
 struct list flags_words(struct arena *arena, flag_list flags);
 
+/* Folders of CUDA's wheels, as a module that is installed beside them would find them. */
+struct list origin_paths(struct arena *arena, struct list wheel_dirs);
+const char *inside_site(struct arena *arena, const char *folder); /* "nvidia/cu13/lib" */
+
 /* cmake.c, pkgconfig.c: these add files to be written in the folder. */
 
 void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder,
@@ -101,6 +105,8 @@ struct surroundings {
     bool library_path;      /* programs are to load the libraries by name */
     struct list stub_flags; /* those in NIX_LDFLAGS that name a folder with the driver's stub */
     struct list unfit_compilers; /* what a build may pass as -ccbin, and nvcc would fail on */
+    const char *torch_list;      /* for TORCH_LIST, or NULL */
+    const char *python; /* the environment, if it was named and is to hold inside the build */
 };
 
 /* What points builds at the plan's root. */

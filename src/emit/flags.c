@@ -42,6 +42,27 @@ static void add_preloads(struct arena *arena, const struct plan *plan, flag_list
     add(arena, flags, (struct flag){family->end_keep_flag, "", false});
 }
 
+/* Nothing tells how deep in its package a module will lie. From the top of site-packages, the last
+ * of these still ends inside the environment. */
+struct list origin_paths(struct arena *arena, struct list wheel_dirs)
+{
+    struct list paths = {0};
+    EACH_IN (up, STRINGS("", "../", "../../", "../../../"))
+        EACH (folder, wheel_dirs)
+            list_add_new(arena, &paths,
+                         str_format(arena, "$ORIGIN/%s%s", up, inside_site(arena, folder)));
+    return paths;
+}
+
+const char *inside_site(struct arena *arena, const char *folder)
+{
+    while (strstr(folder, "-packages/"))
+        folder = str_after(strstr(folder, "-packages/"), "-packages/");
+    quote_refuse(arena, folder, "A wheel's run path", NULL,
+                 STRINGS(" ", "\t", "\n", ",", ":", "$", "\"", "'", "\\"));
+    return folder;
+}
+
 flag_list flags_to_link(struct arena *arena, const struct plan *plan, const struct link *link)
 {
     struct list folders = {0}, stub_folders = {0}, run_dirs = {0}, libraries = {0}, system = {0};
@@ -50,6 +71,7 @@ flag_list flags_to_link(struct arena *arena, const struct plan *plan, const stru
         const struct link *each = plan_link(plan, name);
         EACH (folder, each->run_dirs)
             list_add(arena, &run_dirs, quote_run_path(arena, folder));
+        list_extend(arena, &run_dirs, origin_paths(arena, each->wheel_dirs));
         list_add(arena, &libraries, each->link_name);
         list_extend(arena, &preloads, each->preloads);
         list_extend(arena, &system, each->system_libraries);

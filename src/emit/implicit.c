@@ -77,12 +77,18 @@ static const char *linker_script(struct arena *arena, const struct plan *plan)
     EACH (folder, plan->run_dirs)
         if (!strpbrk(folder, UNSAFE_FOR_RUN_PATH))
             list_add(arena, &folders, folder);
+    struct list inner = {0};
+    EACH (folder, plan->wheel_dirs)
+        list_add(arena, &inner, inside_site(arena, folder));
     const char *run_path = list_join(arena, folders, plan->platform->list_separator);
     // clang-format off
     return text_fill(arena, str_replace(arena, template_linker, "# @PRELOADS@", "@PRELOADS@"), STRINGS(
         "NOTICE", GENERATED_NOTICE,
         "STEMS", list_join(arena, stems, "|"),
         "RUN_PATH", quote_shell(arena, run_path, false),
+        "WHEEL_RUN_PATH", quote_shell(arena, list_join(arena, plan->wheel_dirs, ":"), false),
+        "ORIGIN_RUN_PATH", quote_shell(arena, list_join(arena, origin_paths(arena, plan->wheel_dirs), ":"), false),
+        "WHEEL_DIRS", quote_shell(arena, list_join(arena, inner, " "), false),
         "PRELOADS", preload_rules(arena, plan)));
     // clang-format on
 }

@@ -52,7 +52,8 @@ static const char *flags_text(struct module *module, flag_list flags)
 {
     struct list words = {0};
     for (size_t i = 0; i < flags.count; i++)
-        list_add(module->arena, &words, flag_text(module, flags.items[i]));
+        if (!str_after(flags.items[i].value, "$ORIGIN")) /* a shell would expand it */
+            list_add(module->arena, &words, flag_text(module, flags.items[i]));
     return list_join(module->arena, words, " ");
 }
 

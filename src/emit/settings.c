@@ -184,6 +184,9 @@ static void pass_on_request(struct settings *settings)
     const struct surroundings *surroundings = settings->surroundings;
     if (!settings->plan->has_run_paths)
         set(settings, "CUDA_PROBE_NO_RPATH", "1");
+    if (settings->plan->for_wheel)
+        set(settings, "CUDA_PROBE_WHEEL", "1");
+    set(settings, "CUDA_PROBE_PYTHON", surroundings->python);
     if (surroundings->no_system)
         set(settings, "CUDA_PROBE_NO_SYSTEM", "1");
     if (now(settings, "CUDA_PROBE_TOOLKIT"))
@@ -202,7 +205,8 @@ static void restore_the_rest(struct settings *settings)
     for (size_t i = 0; i < settings->list.count; i++)
         list_add(settings->arena, &named, settings->list.items[i].name);
     EACH_IN (name, STRINGS("CUDACXX", "CUDAHOSTCXX", "LDFLAGS", "LD_RUN_PATH", EXPORTED_RUN_PATH,
-                           EXPORTED_UNFIT, "LD_LIBRARY_PATH", "NIX_LDFLAGS_BEFORE"))
+                           EXPORTED_UNFIT, TORCH_LIST, EXPORTED_TORCH_LIST, "LD_LIBRARY_PATH",
+                           "NIX_LDFLAGS_BEFORE"))
         if (!list_has(named, name) && now(settings, name) &&
             !str_equal(now(settings, name), before(settings, name)))
             PUSH(settings->arena, settings->list, {name, before(settings, name)});
@@ -216,6 +220,8 @@ setting_list emit_settings(struct arena *arena, const struct plan *plan,
         set(&settings, name, plan->root_path);
     set(&settings, "CUDA_PROBE_VERSION", version_text(arena, plan->version));
     set(&settings, "CUDA_PROBE_ID", plan->id);
+    EACH_IN (name, STRINGS(TORCH_LIST, EXPORTED_TORCH_LIST))
+        set(&settings, name, surroundings->torch_list);
     set_compilers(&settings);
     set_search_paths(&settings);
     set_implicit_paths(&settings);

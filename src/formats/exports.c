@@ -41,8 +41,12 @@ struct list exports_removed(struct arena *arena, struct list environment, const 
     EACH (variable, environment) {
         const char *name = str_copy(arena, variable, strcspn(variable, "="));
         const char *value = str_after(variable + strlen(name), "=");
-        if (!value || str_among(name, STRINGS(EXPORTED_RUN_PATH, EXPORTED_UNFIT,
-                                              "CUDA_PROBE_VERSION", "CUDA_PROBE_ID")))
+        if (!value ||
+            str_among(name, STRINGS(EXPORTED_RUN_PATH, EXPORTED_UNFIT, EXPORTED_TORCH_LIST,
+                                    "CUDA_PROBE_VERSION", "CUDA_PROBE_ID")))
+            continue;
+        if (str_equal(name, TORCH_LIST) &&
+            str_equal(value, environment_get(environment, EXPORTED_TORCH_LIST)))
             continue;
         if (str_equal(name, "LD_RUN_PATH"))
             value = without_entries(arena, value, separator, root, run_dirs);

@@ -52,6 +52,14 @@ const char *wrapper_target(struct arena *arena, const char *script);
 /* The absolute folders that an nvcc.profile adds for finding the host compiler. */
 struct list profile_program_folders(struct arena *arena, const char *profile);
 
+/* python.c */
+
+/* From `key = value` in pyvenv.cfg, or `key: type = 'value'` in a module; NULL without it. */
+const char *python_setting(struct arena *arena, const char *text, const char *key);
+const char *python_of_script(struct arena *arena, const char *script); /* by its path; or NULL */
+struct list torch_built_architectures(struct arena *arena,
+                                      const char *config_header); /* "90-real" */
+
 /* pin.c */
 
 struct pin {
@@ -75,7 +83,9 @@ struct marker marker_parse(struct arena *arena, const char *text);
 
 #define EXPORTED_ROOT "CUDA_PROBE_ROOT"
 #define EXPORTED_RUN_PATH "CUDA_PROBE_RUN_PATH"
-#define EXPORTED_UNFIT "CUDA_PROBE_UNFIT"     /* values of -ccbin that the root's nvcc replaces */
+#define EXPORTED_UNFIT "CUDA_PROBE_UNFIT" /* values of -ccbin that the root's nvcc replaces */
+#define EXPORTED_TORCH_LIST "CUDA_PROBE_TORCH_LIST" /* the value that we gave TORCH_LIST */
+#define TORCH_LIST "TORCH_CUDA_ARCH_LIST"
 #define IMPLICIT_FOLDER "implicit"            /* below the root */
 #define GUARD_FOLDER "share/cuda-probe/guard" /* below the program's prefix */
 

@@ -47,9 +47,10 @@ CUDAPROBE_API cudaprobe_request *cudaprobe_request_new(void);
 CUDAPROBE_API void cudaprobe_request_free(cudaprobe_request *request);
 
 /* Sets one of the program's options, named without its dashes: "toolkit" and "components" (both
- * add up), "require", "compiler", "host-compiler", "sysroot", "target", "inspect-root", and the
- * switches "no-system" and "no-rpath", which take "1" or "0". The switch "all" makes the search go
- * on past the toolkit it chooses. Values are copied here, and checked by the search. */
+ * add up), "require", "compiler", "host-compiler", "python", "sysroot", "target", "inspect-root",
+ * and the switches "no-system", "no-rpath" and "wheel", which take "1" or "0". The switch "all"
+ * makes the search go on past the toolkit it chooses. Values are copied here, and checked by the
+ * search. */
 CUDAPROBE_API cudaprobe_status cudaprobe_request_set(cudaprobe_request *request, const char *option,
                                                      const char *value);
 
@@ -90,6 +91,8 @@ CUDAPROBE_API const char *cudaprobe_finding_id(const cudaprobe_finding *finding)
 CUDAPROBE_API const char *cudaprobe_finding_severity(const cudaprobe_finding *finding);
 CUDAPROBE_API const char *cudaprobe_finding_message(const cudaprobe_finding *finding);
 CUDAPROBE_API const char *cudaprobe_finding_fix(const cudaprobe_finding *finding);
+/* A shell command that applies the fix as it stands; NULL if there is none. */
+CUDAPROBE_API const char *cudaprobe_finding_command(const cudaprobe_finding *finding);
 
 /* Answers a key of `cuda-probe get`, such as "version", "include-dirs" or "link.cublas".
  * Gives CUDAPROBE_NOT_FOUND, and NULL, when the key has no value number `index`. */

@@ -97,7 +97,8 @@ struct part addon_find(struct toolkit *toolkit, const struct component *componen
 
     if (!toolkit->unpacked.count && !scope->hermetic && !scope->sysroot)
         toolkit->unpacked = addon_unpacked_folders(host);
-    struct addon_scope where = {toolkit->headers.part[0], scope->hermetic, toolkit->unpacked};
+    struct addon_scope where = {toolkit->headers.part[0], scope->hermetic, scope->python->all_sites,
+                                toolkit->unpacked};
     try_places(toolkit, component, addon_usual_places(host, component, toolkit->place, where),
                &best);
     return best;

@@ -47,6 +47,13 @@ static void read_version_files(struct toolkit *toolkit)
     }
 }
 
+static bool cccl_insists_on_its_release(struct toolkit *toolkit)
+{
+    const char *folder = toolkit_part_named(toolkit, "cccl")->include_dir;
+    const char *header = fs_file(toolkit->host, folder, "cuda/std/__cccl/cuda_toolkit.h");
+    return strstr(fs_text(toolkit->host, header), "CCCL_DISABLE_CTK_COMPATIBILITY_CHECK");
+}
+
 static void check_compiler(struct toolkit *toolkit)
 {
     struct arena *arena = toolkit->host->arena;
@@ -59,9 +66,15 @@ static void check_compiler(struct toolkit *toolkit)
                     "%s", compiler->problem);
     if (compiler->nvcc && !version_compare(compiler->version, toolkit->headers, 2))
         toolkit->version = compiler->version;
+    if (!compiler->version.count || !version_compare(compiler->version, toolkit->headers, 2))
+        return;
+    bool refused = compiler->nvcc && cccl_insists_on_its_release(toolkit);
     toolkit_check_release(
         toolkit, str_format(arena, "the compiler in %s", compiler->place->location),
-        compiler->version, "its PTX may be too new for the driver, and CCCL may refuse to compile");
+        compiler->version,
+        refused ? "CCCL will refuse to compile" : "its PTX may be too new for the driver");
+    if (refused)
+        toolkit->findings.items[toolkit->findings.count - 1].severity = SEVERITY_ERROR;
 }
 
 static void check_runtime(struct toolkit *toolkit)

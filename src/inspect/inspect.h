@@ -8,7 +8,7 @@
 /* How the user gives these settings, for advice: "--compiler PATH" or "-DCudaProbe_COMPILER=PATH".
  */
 struct spellings {
-    const char *toolkit, *compiler, *host_compiler;
+    const char *toolkit, *compiler, *host_compiler, *own_venv;
 };
 
 /* What is the same for every toolkit of one search. */
@@ -20,6 +20,8 @@ struct scope {
     const char *host_compiler;    /* the one that the request names, if any */
     const char *project_compiler; /* the build's C++ compiler, if not the environment's */
     struct list addon_settings;   /* as addon_named_places takes them */
+    bool for_wheel;               /* what is built will be installed in another environment */
+    const struct python *python;
     const struct spellings *spellings;
 };
 

@@ -55,7 +55,9 @@ static bool try_file(struct lookup *lookup, const char *folder, const char *name
 
     /* Where a link leads to another folder with the same name in it, that is the library's own. */
     const char *home = path_parent(host->arena, real);
-    if (!str_equal(home, folder) && !str_ends(home, host->platform->driver.switched_folder))
+    bool is_cache = strstr(folder, "-packages/"); /* uv's, where its neighbours are missing */
+    if (!str_equal(home, folder) && !is_cache &&
+        !str_ends(home, host->platform->driver.switched_folder))
         path = str_or(fs_file(host, home, name), path);
     lookup->file = path;
     lookup->real = real;

@@ -99,6 +99,11 @@ struct toolkit *toolkit_identify(const struct scope *scope, const struct candida
         read_headers(toolkit, "cuda.h", "CUDA_VERSION");
     }
     toolkit->compiler = compiler_of(scope, place, scope->target.foreign ? NULL : &toolkit->folders);
+    if (!toolkit->header && !toolkit->problem && !place->nvcc && place->layout->bare_runtime) {
+        toolkit->version = place->layout->bare_runtime(host, place->location);
+        if (toolkit->version.count)
+            toolkit->problem = "a runtime with no compiler and no headers";
+    }
     if (!toolkit->header && !toolkit->problem)
         toolkit->problem = why_no_headers(toolkit);
 

@@ -165,6 +165,15 @@ static void add_order(struct arena *arena, const struct plan *plan, struct link 
         list_add(arena, &link->order, visited.items[i]);
 }
 
+static void set_wheel_dirs_apart(struct arena *arena, struct list *run_dirs,
+                                 struct list *wheel_dirs)
+{
+    struct list others = {0};
+    EACH (folder, *run_dirs)
+        list_add(arena, strstr(folder, "-packages/") ? wheel_dirs : &others, folder);
+    *run_dirs = others;
+}
+
 void plan_add_links(struct plan *plan, struct toolkit *toolkit)
 {
     struct arena *arena = toolkit->host->arena;
@@ -185,4 +194,9 @@ void plan_add_links(struct plan *plan, struct toolkit *toolkit)
             add_order(arena, plan, link);
     if (plan->has_run_paths)
         plan_add_preloads(plan, toolkit);
+    if (!plan->for_wheel)
+        return;
+    set_wheel_dirs_apart(arena, &plan->run_dirs, &plan->wheel_dirs);
+    for (struct link *link = plan->links.items; link->name; link++)
+        set_wheel_dirs_apart(arena, &link->run_dirs, &link->wheel_dirs);
 }

@@ -88,6 +88,7 @@ const struct plan *plan_make(struct toolkit *toolkit, struct plan_options option
         .headers = toolkit->headers,
         .runtime = toolkit->runtime,
         .has_run_paths = !options.no_run_paths,
+        .for_wheel = toolkit->scope->for_wheel,
         .header = toolkit->header,
         .runtime_file = fs_real(host, toolkit_part_named(toolkit, "cudart")->file),
     };

@@ -31,8 +31,9 @@ struct link {
     struct list courtesies;       /* further targets that FindCUDAToolkit's users expect */
     struct list system_libraries; /* as they follow -l */
     struct list run_dirs;
-    struct list preloads; /* components that it loads in turn, but would not find by itself */
-    struct list order;    /* itself, then all that it needs, in the linker's order */
+    struct list wheel_dirs; /* in place of those among Python's packages, when a wheel is built */
+    struct list preloads;   /* components that it loads in turn, but would not find by itself */
+    struct list order;      /* itself, then all that it needs, in the linker's order */
 };
 
 #define DRIVER_FOLDER "driver" /* of a root; leads from the name libcuda.so to the real driver */
@@ -85,6 +86,8 @@ struct plan {
     struct list flag_dirs;     /* those of them that the compiler has to be told */
     bool has_run_paths;        /* they were not declined, though there may be none */
     struct list run_dirs;      /* for a program that may link any of the libraries */
+    bool for_wheel;            /* modules will be installed elsewhere, beside CUDA's wheels */
+    struct list wheel_dirs;    /* as in a link */
     struct list visitors;      /* COMPONENT=PREFIX, for add-ons that the environment led to */
     VECTOR(struct link) links; /* one for each component, missing or not */
 

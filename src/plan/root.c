@@ -105,7 +105,7 @@ static const char *name_of(const struct plan *plan, const struct toolkit *toolki
         plan->has_run_paths ? "run paths" : NULL,
         variant,
     };
-    uint64_t hash = 0;
+    uint64_t hash = plan->wheel_dirs.count;
     EACH (visitor, plan->visitors)
         hash = hash_text(hash, visitor);
     for (size_t i = 0; i < COUNT(facts); i++)

@@ -118,7 +118,7 @@ contender_list search_assemble(struct search *search, const struct source *sourc
         if (contender->source)
             continue;
         contender->source = source;
-        if (contender->toolkit->header || contender->toolkit->place->nvcc)
+        if (contender->toolkit->version.count || contender->toolkit->place->nvcc)
             PUSH(arena, search->contenders, contender);
     }
     return contenders;

@@ -2,9 +2,10 @@
 #include "search/search.h"
 
 static const struct spellings for_program = {"--toolkit PATH", "--compiler PATH",
-                                             "--host-compiler PATH"};
+                                             "--host-compiler PATH", "--python .venv"};
 static const struct spellings for_cmake = {"-DCUDAToolkit_ROOT=PATH", "-DCudaProbe_COMPILER=PATH",
-                                           "-DCMAKE_CUDA_HOST_COMPILER=PATH"};
+                                           "-DCMAKE_CUDA_HOST_COMPILER=PATH",
+                                           "-DCudaProbe_PYTHON=.venv"};
 
 /* The top folder comes back as "", so that paths can follow it. */
 static const char *top_folder(const struct host *host, const char *option, const char *path)
@@ -69,6 +70,9 @@ void search_prepare(struct search *search, struct arena *arena, const struct req
     const char *origin = "CUDA_PROBE_REQUIRE";
     if (request->require)
         origin = request->from_package ? "CudaProbe_REQUIRE" : "--require";
+    const char *setting_of_python = "CUDA_PROBE_PYTHON";
+    if (request->python)
+        setting_of_python = request->from_package ? "CudaProbe_PYTHON" : "--python";
     request_complete(request, host);
     if (request->verbose)
         host->tracer = request->tracer;
@@ -89,10 +93,17 @@ void search_prepare(struct search *search, struct arena *arena, const struct req
         .host_compiler = request->host_compiler,
         .project_compiler = request->project_compiler,
         .addon_settings = request->addons,
+        .for_wheel = request->wheel,
+        .python = &search->python,
         .spellings = request->from_package ? &for_cmake : &for_program,
     };
     const char *sysroot = request->sysroot ? top_folder(host, "--sysroot", request->sysroot) : "";
     if (*sysroot)
         search->scope.sysroot = sysroot;
     search->discovery = (struct discovery){.host = host, .sysroot = search->scope.sysroot};
+    search->python =
+        python_find(host, (struct python_request){request->python, setting_of_python,
+                                                  request->command, request->no_system});
+    /* An outer `exec` could not know what an isolated build was going to install. */
+    search->exports_yield |= search->python.cuda_of_build;
 }

@@ -51,19 +51,40 @@ static void add_exported(struct search *search, source_list *sources, enum rank 
                      search->exported_root);
 }
 
+static void add_python(struct search *search, source_list *sources)
+{
+    const struct python *python = &search->python;
+    struct arena *arena = search->host.arena;
+    struct origin origin = {ORIGIN_PLACE, python->origin.name};
+    if (python->kind == PYTHON_CONDA)
+        PUSH(arena, *sources, {RANK_ENVIRONMENT, origin, .paths = list_of(arena, python->prefix)});
+    if (python->sites.count)
+        PUSH(arena, *sources, pip_source(RANK_ENVIRONMENT, origin, python->sites));
+}
+
 source_list search_sources(struct search *search, enum rank rank)
 {
     struct host *host = &search->host;
     source_list sources = {0};
     if (rank == RANK_OPTION)
         add_requested(search, &sources);
+    const struct python *python = &search->python;
+    if (rank == RANK_ENVIRONMENT && python->build_sites.count)
+        PUSH(host->arena, sources,
+             pip_source(rank, (struct origin){ORIGIN_PLACE, "the build's requirements"},
+                        python->build_sites));
     if (rank == RANK_ENVIRONMENT && search->exports_yield)
         add_exported(search, &sources, rank);
+    if (rank == RANK_ENVIRONMENT && python->named)
+        add_python(search, &sources);
     if (rank == RANK_PATH)
         add_pin(search, &sources);
 
     sources_add_rank(host, &sources, rank);
 
+    /* The system's Python has its wheels in the standard places, which the pin file governs. */
+    if (rank == RANK_ENVIRONMENT && !python->named && python->kind != PYTHON_OF_SYSTEM)
+        add_python(search, &sources);
     if (rank == RANK_STRONG_VARIABLE && !search->exports_yield) {
         bool exists = fs_is_folder(host, search->exported_root); /* the cache may be deleted */
         add_exported(search, &sources, exists ? rank : RANK_WEAK_VARIABLE);

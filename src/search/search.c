@@ -5,11 +5,6 @@ static bool is_acceptable(const struct contender *contender)
     return contender->judgement.verdict == VERDICT_ACCEPTABLE;
 }
 
-static bool has_compiler(const struct contender *contender)
-{
-    return toolkit_has(contender->toolkit, "nvcc");
-}
-
 static void assess(struct search *search, struct contender *contender)
 {
     struct arena *arena = search->host.arena;
@@ -29,16 +24,17 @@ static void assess(struct search *search, struct contender *contender)
                str_or(contender->judgement.reason, "acceptable"));
 }
 
-/* The first acceptable one with a compiler, or else the first acceptable one. */
+/* The first of the acceptable ones that fit best. */
 static struct contender *best_of(struct search *search, contender_list contenders)
 {
     struct contender *best = NULL;
     for (size_t i = 0; i < contenders.count; i++) {
         struct contender *contender = contenders.items[i];
-        if (best && has_compiler(best) && !search->request.all)
+        if (best && steer_fit(search, best) == FIT_PERFECT && !search->request.all)
             break;
         assess(search, contender);
-        if (is_acceptable(contender) && (!best || (!has_compiler(best) && has_compiler(contender))))
+        if (is_acceptable(contender) &&
+            (!best || steer_fit(search, contender) > steer_fit(search, best)))
             best = contender;
     }
     return best;
@@ -112,10 +108,10 @@ static void decide(struct search *search, const struct source *source, contender
     struct contender *best = best_of(search, contenders);
     bool pinned = source->origin.kind == ORIGIN_PIN_FILE;
     bool is_gone = !contenders.count || contenders.items[0]->toolkit->problem;
-    if (best && (source->rank < RANK_ENVIRONMENT || has_compiler(best))) {
+    if (best && (source->rank < RANK_ENVIRONMENT || steer_fit(search, best) == FIT_PERFECT)) {
         search->chosen = best;
     } else if (best) {
-        if (!search->fallback)
+        if (!search->fallback || steer_fit(search, best) > steer_fit(search, search->fallback))
             search->fallback = best;
         if (pinned)
             search->chosen = search->fallback;
@@ -167,6 +163,40 @@ static void warn_of_broken_compilers(struct search *search)
     }
 }
 
+static void offer_matching_compiler(struct search *search, const struct toolkit *toolkit)
+{
+    for (size_t i = 0; i < toolkit->findings.count; i++) {
+        struct finding *finding = &toolkit->findings.items[i];
+        if (str_equal(finding->id, "mixed-releases"))
+            finding->command = remedy_replace_compiler(search, search->chosen->toolkit);
+        if (finding->command)
+            finding->fix = remedy_advice(search->host.arena, finding->command);
+    }
+}
+
+static void fail_with_remedy(struct search *search)
+{
+    struct host *host = &search->host;
+    struct arena *arena = host->arena;
+    struct failure *failure = &search->failure;
+    *failure = explain_failure(arena, &search->demands, &search->scope, search->contenders);
+    if (search->python.cuda.count)
+        failure->summary = str_format(arena, "%s; %s", failure->summary, steer_text(search));
+
+    struct remedy remedy = remedy_find(search);
+    failure->command = remedy.command;
+    if (remedy.advice)
+        failure->advice = str_format(arena, "%s\nName another toolkit with %s.", remedy.advice,
+                                     search->scope.spellings->toolkit);
+
+    bool has_environment = search->python.kind == PYTHON_VIRTUAL || search->python.named;
+    if (!has_environment && !host->inspected &&
+        fs_is_file(host, fs_absolute(host, ".venv/pyvenv.cfg")))
+        failure->advice =
+            str_format(arena, "%s\nIf the build is for ./.venv, activate it, or give %s.",
+                       failure->advice, search->scope.spellings->own_venv);
+}
+
 static void conclude(struct search *search)
 {
     struct arena *arena = search->host.arena;
@@ -183,9 +213,12 @@ static void conclude(struct search *search)
         else if (is_acceptable(contender))
             contender->judgement.reason = judge_loser(arena, contender, search->chosen);
     }
-    if (!is_decided(search))
-        search->failure =
-            explain_failure(arena, &search->demands, &search->scope, search->contenders);
+    if (search->chosen) {
+        steer_report(search);
+        offer_matching_compiler(search, search->chosen->toolkit);
+    } else if (!is_decided(search)) {
+        fail_with_remedy(search);
+    }
 }
 
 void search_run(struct search *search)

@@ -16,6 +16,8 @@ struct request {
 
     struct list environment; /* the process's, unless own_environment */
     bool own_environment;
+    struct list command;                      /* that `exec` is to run */
+    bool may_load_driver;                     /* to ask for the GPUs, when no toolkit will do */
     const struct platform *platform;          /* NULL for this machine's */
     struct tracer tracer;                     /* called if `verbose` */
     const volatile sig_atomic_t *interrupted; /* as in a host */
@@ -47,6 +49,7 @@ struct search {
     struct host host; /* its environment is as it was before any settings of `env` */
     struct host live; /* where files are written, with the environment as it is */
     struct discovery discovery;
+    struct python python;
     struct scope scope;
     struct demands demands;
     const char *exported_root; /* the classic root that `env` or `exec` has set up, if any */
@@ -57,7 +60,7 @@ struct search {
     contender_list in_sysroot; /* runtimes for a compiler that lacks the target's */
     struct compiler *compiler; /* from --compiler */
     struct contender *chosen;
-    struct contender *fallback; /* the first acceptable one without a compiler */
+    struct contender *fallback; /* the best so far, while a better one may follow */
     struct failure failure;
     finding_list slips;    /* about the request */
     finding_list findings; /* about the hints; each toolkit has its own */
@@ -78,6 +81,27 @@ source_list search_sources(struct search *search, enum rank rank);
 struct compiler *search_find_compiler(struct search *search, const char *hint); /* NULL if none */
 /* The toolkits that a source points at. One that is already known comes back as that one. */
 contender_list search_assemble(struct search *search, const struct source *source);
+
+/* remedy.c: each command is NULL if there is none. */
+
+struct remedy {
+    const char *advice, *command;
+};
+
+/* For the lack of a toolkit that meets the request and suits the Python environment. */
+struct remedy remedy_find(struct search *search);
+const char *remedy_complete(struct search *search, struct toolkit *toolkit, bool with_compiler);
+/* For a compiler that was upgraded apart from the headers. */
+const char *remedy_replace_compiler(struct search *search, struct toolkit *toolkit);
+const char *remedy_advice(struct arena *arena, const char *command);
+
+/* steer.c */
+
+enum { FIT_MINOR = 1, FIT_MAJOR = 2, FIT_COMPILER = 4, FIT_PERFECT = 7 };
+
+int steer_fit(const struct search *search, const struct contender *contender); /* a sum of those */
+const char *steer_text(const struct search *search); /* "torch 2.9.0 in /venv is for CUDA 13.0" */
+void steer_report(struct search *search);            /* if the chosen toolkit is of another major */
 
 /* search.c */
 

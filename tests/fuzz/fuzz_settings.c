@@ -29,6 +29,13 @@ void exercise(const struct input *input)
         ALWAYS(*folder == '/' && !strpbrk(folder, "$:\r\n"));
     ALWAYS(folders.count == profile_program_folders(arena, with_crlf(input)).count);
 
+    ALWAYS(same_text(python_setting(arena, input->text, "home"),
+                     python_setting(arena, with_crlf(input), "home")));
+    const char *python = python_of_script(arena, input->text);
+    ALWAYS(!python || (*python == '/' && !strchr(python, '\n')));
+    EACH (name, torch_built_architectures(arena, input->text))
+        ALWAYS(leading_number(name) > 0);
+
     struct attempt plain = {.arena = arena, .text = input->text};
     struct attempt crlf = {.arena = arena, .text = with_crlf(input)};
     cudaprobe_status status = arena_try(arena, parse, &plain);

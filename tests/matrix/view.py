@@ -19,6 +19,16 @@ TOOLS = {"cmake": "cmake-4.4", "ctest": "cmake-4.4", "meson": "tools", "go": "to
 TOOLS |= dict.fromkeys(["cargo", "rustc", "ld.lld", "llvm/clang++"], "compilers")
 HOME = "/home/user"
 PATH = "/probe/bin:/tools:/usr/local/bin:/usr/bin:/bin"
+DOWNLOADS = CACHE / "downloads"
+REGISTRY_FILES = (
+    "/etc/hosts",
+    "/etc/resolv.conf",
+    "/etc/pip.conf",
+    "/etc/ssl/certs/ca-certificates.crt",
+)
+REGISTRY_VARIABLES = re.compile(
+    r"(?i:\w+_proxy)|PIP_(CERT|\w*INDEX_URL)|UV_\w*INDEX\w*|SSL_CERT_FILE|CURL_CA_BUNDLE|CONDA_SSL_VERIFY|MAMBA_SSL_VERIFY"
+)
 
 
 def install_probe(prefix: Path) -> None:
@@ -50,6 +60,7 @@ class View:
     options: list[str] = field(default_factory=list)  # what the user has to tell cuda-probe
     cmake_options: list[str] = field(default_factory=list)
     cross: bool = False
+    online: bool = False
     after_build: str = ":"  # what the machine does to ./app before anyone runs it
 
     def at(self, path: str | Path) -> Path:
@@ -80,6 +91,25 @@ class View:
     def leave_debian(self) -> None:
         """For a replica of another distribution, which must not pass for Debian."""
         self.at("/etc/debian_version").unlink(missing_ok=True)
+
+    def go_online(self) -> None:
+        """For installing packages, with this machine's own settings for reaching the registries."""
+        self.online = True
+        for name in "etc", "var":  # installers write to these in place
+            subprocess.run(["cp", "-a", self.at(name), self.at("copy")], check=True)
+            shutil.rmtree(self.at(name))
+            self.at("copy").rename(self.at(name))
+        for path in map(Path, REGISTRY_FILES):
+            if path.exists():
+                shutil.copy(path, self.make_room(path))
+        self.export(**{k: v for k, v in os.environ.items() if REGISTRY_VARIABLES.fullmatch(k)})
+        self.export(
+            **{
+                k: f"{DOWNLOADS}/{k}"
+                for k in ("PIP_CACHE_DIR", "UV_CACHE_DIR", "MAMBA_ROOT_PREFIX")
+            }
+        )
+        DOWNLOADS.mkdir(exist_ok=True)
 
     def make_room(self, path: str | Path) -> Path:
         real = self.at(path)
@@ -120,8 +150,11 @@ class View:
         for shared in {*self.binds, *(CACHE / name for name in TOOLS.values())}:
             arguments += ["--ro-bind", shared, shared]
         arguments += ["--ro-bind", self.probe, "/probe", "--ro-bind", SOURCE, "/source"]
-        arguments += ["--remount-ro", "/", "--bind", self.folder / "build", "/build"]
-        arguments += ["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--unshare-net"]
+        if self.online:
+            arguments += ["--bind", DOWNLOADS, DOWNLOADS]
+        else:
+            arguments += ["--remount-ro", "/", "--unshare-net", "--tmpfs", "/tmp"]
+        arguments += ["--bind", self.folder / "build", "/build", "--dev", "/dev", "--proc", "/proc"]
         arguments += ["--chdir", f"/build/{work}", "/bin/bash", "-c"]
         environment = {"PATH": PATH, "HOME": HOME}
         environment |= {"XDG_CACHE_HOME": "/build/cache", "PYTHONDONTWRITEBYTECODE": "1"}

@@ -40,7 +40,7 @@ def test_findings_include_the_host_compilers(box):
     assert [row[:2] for row in rows] == [["broken-hint", "warning"], ["host-compiler", "error"]]
     doctor = json.loads(box.probe("doctor", "--json", env=env, status=1).stdout)["findings"]
     for *fields, warning in rows:
-        assert dict(zip(("id", "severity", "message", "fix"), fields)) in doctor
+        assert dict(zip(("id", "severity", "message", "fix"), fields), command=None) in doctor
         has(box.probe(env=env).stderr, f"warning: {warning}.")
 
     said = tool(box, "--host-compiler", "none", *RUN, "get", "version", "findings", "-")

@@ -206,6 +206,7 @@ def test_rpath_beats_the_variable(box):
 def test_loading_by_name(box):
     healthy(box)
     write(box.at("/venv/lib/python3.12/site-packages/jaxlib/version.py"), "\n")
+    write(box.at("/venv/pyvenv.cfg"), "home = /usr/bin\n")
     box.env["VIRTUAL_ENV"] = "/venv"
     assert box.json("doctor")["findings"] == []
     complete(box, "/other", "12.2.140")

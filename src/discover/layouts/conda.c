@@ -46,6 +46,52 @@ static struct list packaged_tools(struct host *host, const char *prefix)
     return tools;
 }
 
+const char *conda_command(struct host *host, const char *verb, const char *prefix,
+                          const char *packages)
+{
+    const char *program = NULL;
+    EACH_IN (name, STRINGS("conda", "mamba", "micromamba"))
+        if (!program && fs_find_program(host, name))
+            program = name;
+    EACH_IN (name, STRINGS("CONDA_EXE", "MAMBA_EXE"))
+        if (!program && fs_is_program(host, env_get(host, name)))
+            program = str_for_shell(host->arena, env_get(host, name));
+    if (!program)
+        return NULL;
+    return str_format(host->arena, "%s %s -y -p %s -c conda-forge %s", program, verb,
+                      str_for_shell(host->arena, prefix), packages);
+}
+
+#define OWN_PLACE ".local/opt/cuda-" /* below the home, before the release */
+
+static struct list user_places(struct host *host)
+{
+    return fs_glob(host, fs_folder(host, env_get(host, "HOME"), "."), OWN_PLACE "[0-9]*");
+}
+
+static const char *install(const struct layout *layout, const struct order *order)
+{
+    struct arena *arena = order->host->arena;
+    const char *prefix = order->python->kind == PYTHON_CONDA ? order->python->prefix : NULL;
+    const char *home = fs_folder(order->host, env_get(order->host, "HOME"), ".");
+    if (order->toolkit)
+        prefix = order->toolkit->location;
+    for (size_t i = 0; (prefix || (order->apart && home)) && i < order->releases.count; i++) {
+        struct version release = order->releases.items[i];
+        struct list names = order_packages(order, layout, release);
+        if (release.part[0] < 12 || !names.count) /* conda-forge's toolkit starts there */
+            continue;
+        const char *pin = order_pin(order, release);
+        const char *packages =
+            str_format(arena, "cuda-version=%s %s", pin, list_join(arena, names, " "));
+        if (prefix)
+            return conda_command(order->host, "install", prefix, packages);
+        return conda_command(order->host, "create",
+                             str_format(arena, "%s/" OWN_PLACE "%s", home, pin), packages);
+    }
+    return NULL;
+}
+
 // clang-format off
 static const struct package_rule packages[] = {
     {"tensorrt", .remark = "conda-forge does not have it"},
@@ -71,6 +117,10 @@ const struct layout layout_conda = {
     .precedence = 20,
     .recognise = recognise,
     .add_active = add_active,
+    .user_places = user_places,
+    .in_environments = true,
+    .install = install,
+    .bare_runtime = conda_runtime_release,
     .shared_marker = "conda-meta",
     .compiler_names = "*-conda-*",
     .target_dir_has_headers = true,

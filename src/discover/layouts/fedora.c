@@ -13,6 +13,16 @@ static bool recognise(const struct layout *layout, struct discovery *discovery,
     return true;
 }
 
+/* A first toolkit would need a third party's repository to be set up. */
+static const char *install(const struct layout *layout, const struct order *order)
+{
+    if (!order->toolkit ||
+        !str_equal(order->toolkit->location, order->host->platform->system_prefix))
+        return NULL;
+    return system_command(order, DNF_INSTALL,
+                          order_packages(order, layout, order->releases.items[0]));
+}
+
 // clang-format off
 static const struct package_rule packages[] = {
     {"cuda-driver libcudla tensorrt nvshmem cutensor nccl cuda-culibos cuda-tileiras", .name = NULL},
@@ -33,5 +43,6 @@ const struct layout layout_fedora = {
     .name = "fedora",
     .precedence = 35,
     .recognise = recognise,
+    .install = install,
     .packages = packages,
 };

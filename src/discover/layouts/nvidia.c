@@ -54,6 +54,32 @@ static const char *headers_suffix(const struct host *host)
     return rpm ? "-devel" : "-dev";
 }
 
+/* Only where NVIDIA's repository is set up. It has few releases for each distribution. */
+static const char *install(const struct layout *layout, const struct order *order)
+{
+    struct host *host = order->host;
+    struct list lists = fs_glob(host, "/var/lib/apt/lists", "*cuda*repo*Packages");
+    bool has_dnf = fs_glob(host, "/etc/yum.repos.d", "cuda*.repo").count;
+    for (size_t i = 0; i < order->releases.count; i++) {
+        struct version release = order->releases.items[i];
+        const char *runtime =
+            str_format(host->arena, "cuda-cudart-%d-%d", release.part[0], release.part[1]);
+        bool is_packaged =
+            fs_glob(host, "/usr/share", str_format(host->arena, "[dl]*/%s", runtime)).count;
+        if (order->toolkit &&
+            (!is_packaged || !str_after(order->toolkit->location, "/usr/local/cuda-")))
+            return NULL; /* it came from the installer, or an archive */
+        bool has_apt = order->toolkit && fs_is_file(host, "/etc/debian_version");
+        EACH (file, lists)
+            has_apt |=
+                fs_scan(host, file, str_format(host->arena, "Package: %s\n", runtime)) != NULL;
+        if (has_apt || has_dnf)
+            return system_command(order, has_apt ? APT_INSTALL : DNF_INSTALL,
+                                  order_packages(order, layout, release));
+    }
+    return NULL;
+}
+
 // clang-format off
 static const struct package_rule packages[] = {
     {"cudnn", .name = "libcudnn9@DEV@-cuda-@MAJOR@"},
@@ -81,6 +107,7 @@ const struct layout layout_nvidia = {
     .standard_places = STRINGS("usr/local/cuda", "usr/local/cuda-[0-9]*", "opt/cuda",
                                "opt/cuda-[0-9]*", "opt/nvidia/cuda*"),
     .addon_major = addon_major,
+    .install = install,
     .packages = packages,
     .headers_suffix = headers_suffix,
 };

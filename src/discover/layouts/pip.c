@@ -1,8 +1,6 @@
 /* pip's wheels, in any kind of Python environment. */
 #include "discover/discover.h"
 
-#define WHEELS "lib/python3*/site-packages/nvidia"
-
 extern const struct layout layout_pip;
 
 static struct candidate *add_candidate(struct discovery *discovery, candidate_list *candidates,
@@ -11,6 +9,8 @@ static struct candidate *add_candidate(struct discovery *discovery, candidate_li
     struct host *host = discovery->host;
     struct candidate *candidate = candidate_add(discovery, candidates, &layout_pip, prefix);
     const char *site = path_parent(host->arena, nvidia);
+    if (fs_file(host, prefix, "bin/nvcc.profile"))
+        candidate->nvcc = fs_program(host, prefix, "bin/nvcc");
     EACH_COMPONENT (component)
         if (component->traits & ADDON)
             EACH_IN (folder, STRINGS(nvidia, site))
@@ -62,11 +62,61 @@ static void add_wheels(struct discovery *discovery, const char *nvidia, const ch
         list_add_new(host->arena, &candidate->prefixes, part);
 }
 
+static bool has_runtime(const struct host *host, const struct candidate *candidate)
+{
+    return fs_file(host, candidate->prefixes.items[0], "include/cuda.h");
+}
+
+/* Whether the later folder's wheels belong with the earlier's, as those in lib64 and lib do. */
+static bool completes(const struct host *host, const struct candidate *later,
+                      const struct candidate *earlier)
+{
+    return str_equal(path_name(later->location), path_name(earlier->location)) &&
+           !(has_runtime(host, later) && has_runtime(host, earlier));
+}
+
+static void absorb(struct arena *arena, struct candidate *whole, const struct candidate *part)
+{
+    list_extend(arena, &whole->prefixes, part->prefixes);
+    list_extend(arena, &whole->addon_prefixes, part->addon_prefixes);
+    list_extend(arena, &whole->names, part->names);
+    whole->nvcc = str_or(whole->nvcc, part->nvcc);
+}
+
+static void add_sites(struct discovery *discovery, struct list sites, candidate_list *candidates)
+{
+    struct host *host = discovery->host;
+    candidate_list found = {0};
+    EACH (site, sites)
+        add_wheels(discovery, fs_folder(host, site, "nvidia"), NULL, &found);
+    size_t first = candidates->count;
+    for (size_t i = 0; i < found.count; i++) {
+        struct candidate *part = found.items[i];
+        size_t whole = first;
+        while (whole < candidates->count && !completes(host, part, candidates->items[whole]))
+            whole++;
+        if (whole == candidates->count) {
+            PUSH(host->arena, *candidates, part);
+        } else if (has_runtime(host, part)) { /* which names the toolkit */
+            absorb(host->arena, part, candidates->items[whole]);
+            candidates->items[whole] = part;
+        } else {
+            absorb(host->arena, candidates->items[whole], part);
+        }
+    }
+}
+
 void pip_add_environment(struct discovery *discovery, const char *prefix,
                          candidate_list *candidates)
 {
-    EACH (nvidia, fs_glob(discovery->host, prefix, WHEELS))
-        add_wheels(discovery, fs_real(discovery->host, nvidia), NULL, candidates);
+    bool is_virtual = fs_file(discovery->host, prefix, "pyvenv.cfg");
+    add_sites(discovery, python_sites(discovery->host, prefix, NULL, is_virtual), candidates);
+}
+
+struct source pip_source(enum rank rank, struct origin origin, struct list sites)
+{
+    return (struct source){rank, origin, .paths = sites, .kind = SOURCE_LAYOUT,
+                           .layout = &layout_pip};
 }
 
 static bool recognise(const struct layout *layout, struct discovery *discovery,
@@ -95,7 +145,7 @@ static struct list user_places(struct host *host)
         base = fs_folder(host, env_get(host, "HOME"), ".local");
     if (!base || !host->platform->is_absolute(base) || env_get(host, "PYTHONNOUSERSITE"))
         return (struct list){0};
-    return fs_glob(host, base, WHEELS);
+    return fs_glob(host, base, "lib/python3*/site-packages/nvidia");
 }
 
 static void add_active(struct host *host, source_list *sources)
@@ -105,27 +155,6 @@ static void add_active(struct host *host, source_list *sources)
         if (fs_folder(host, site, "nvidia"))
             sources_add_hint(host, sources, RANK_ENVIRONMENT,
                              (struct origin){ORIGIN_VARIABLE, "PYTHONPATH"}, site);
-}
-
-struct list pip_active_sites(struct host *host)
-{
-    struct list sites = env_folders(host, "PYTHONPATH");
-    EACH_IN (name, STRINGS("VIRTUAL_ENV", "CONDA_PREFIX"))
-        EACH (prefix, env_folders(host, name))
-            list_extend(host->arena, &sites, fs_glob(host, prefix, "lib/python3*/site-packages"));
-    return sites;
-}
-
-struct list pip_active_addon_prefixes(struct host *host, const struct component *component,
-                                      int major)
-{
-    struct arena *arena = host->arena;
-    struct list sites = pip_active_sites(host), prefixes = {0};
-    EACH (site, sites)
-        EACH_IN (name, STRINGS(path_join(arena, "nvidia", component->package), component->package,
-                               str_format(arena, "nvidia/cu%d", major)))
-            list_add(arena, &prefixes, fs_folder(host, site, name));
-    return prefixes;
 }
 
 static const char *site_of(struct arena *arena, const struct candidate *candidate)
@@ -143,9 +172,14 @@ static struct list drifting_packages(const struct host *host, const struct candi
 {
     struct arena *arena = host->arena;
     struct list names = {0};
-    EACH (name, fs_list(host, site_of(arena, candidate)))
-        if (str_matches(name, STRINGS("nvidia_nvvm-*.dist-info", "nvidia_cuda_crt-*.dist-info")))
-            list_add(arena, &names, str_copy(arena, name, strlen(name) - strlen(".dist-info")));
+    struct list sites = {0};
+    EACH (prefix, candidate->prefixes)
+        list_add_new(arena, &sites, path_parent(arena, path_parent(arena, prefix)));
+    EACH (site, sites)
+        EACH (name, fs_list(host, site))
+            if (str_matches(name,
+                            STRINGS("nvidia_nvvm-*.dist-info", "nvidia_cuda_crt-*.dist-info")))
+                list_add(arena, &names, str_copy(arena, name, strlen(name) - strlen(".dist-info")));
     return names;
 }
 
@@ -162,6 +196,84 @@ static int addon_major(struct host *host, const char *name, const char *library)
         return leading_number(joint + 2);
     return package_major(host, site, str_format(arena, "*%s_cu[0-9]*.dist-info", name),
                          str_format(arena, "%s_cu", name));
+}
+
+/* NULL for an environment that is not ours to change, or that has no tool for it. */
+static const char *installer(struct host *host, const struct python *python)
+{
+    struct arena *arena = host->arena;
+    if (!python->interpreter || python->kind == PYTHON_OF_SYSTEM || python->build_sites.count ||
+        fs_glob(host, python->prefix, "lib/python3*/EXTERNALLY-MANAGED").count)
+        return NULL;
+    const char *interpreter = str_for_shell(arena, python->interpreter);
+    const char *config = fs_text(host, fs_file(host, python->prefix, "pyvenv.cfg"));
+    bool by_uv = python_setting(arena, config, "uv"), has_pip = false;
+    EACH (site, python->sites)
+        has_pip |= fs_folder(host, site, "pip") != NULL;
+    if ((by_uv || !has_pip) && fs_find_program(host, "uv"))
+        return str_format(arena, "uv pip install --python %s", interpreter);
+    if (has_pip)
+        return str_format(arena, "%s -m pip install", interpreter);
+    return by_uv ? str_format(arena, "uv pip install --python %s", interpreter) : NULL;
+}
+
+/* cuda-toolkit knows which version of each wheel belongs to a release. Its extra for
+ * nvidia-cuda-nvcc-cu12 is nvcc. NULL for a wheel that it does not cover. */
+static const char *extra_of(struct arena *arena, const char *wheel)
+{
+    if (str_matches(wheel, STRINGS("*cudnn*", "*nccl*", "*cutensor*", "*cusparselt*", "*nvshmem*",
+                                   "*cuobjdump", "*nvdisasm", "*tileiras")))
+        return NULL;
+    const char *name = str_or(str_after(wheel, "nvidia-cuda-"), str_after(wheel, "nvidia-"));
+    name = str_copy(arena, name, strcspn(name, "-"));
+    return str_equal(name, "runtime") ? "cudart" : name;
+}
+
+static const char *requirements(const struct order *order, struct list wheels,
+                                struct version release)
+{
+    struct arena *arena = order->host->arena;
+    const char *pin = str_format(arena, "%s.*", order_pin(order, release));
+    struct list extras = {0}, words = {0};
+    EACH (wheel, wheels) {
+        if (extra_of(arena, wheel))
+            list_add_new(arena, &extras, extra_of(arena, wheel));
+        else if (str_after(wheel, "nvidia-cuda-"))
+            list_add(arena, &words, str_format(arena, "'%s==%s'", wheel, pin));
+        else
+            list_add(arena, &words, wheel);
+    }
+    /* torch needs exactly the one that it came with. */
+    struct version installed = {0};
+    const char *exact = python_wheel_version(order->host, order->python->sites, "cuda_toolkit");
+    if (version_parse(exact, &installed) && !version_compare(installed, release, 2))
+        pin = exact;
+    if (extras.count)
+        list_add(arena, &words,
+                 str_for_shell(arena, str_format(arena, "cuda-toolkit[%s]==%s",
+                                                 list_join(arena, extras, ","), pin)));
+    return list_join(arena, words, " ");
+}
+
+static const char *install(const struct layout *layout, const struct order *order)
+{
+    struct host *host = order->host;
+    bool is_ours = !order->toolkit;
+    EACH (site, order->python->sites)
+        is_ours |= order->toolkit && path_within(order->toolkit->location, site);
+    const char *start = is_ours ? installer(host, order->python) : NULL;
+    for (size_t i = 0; start && i < order->releases.count; i++) {
+        struct list wheels = order_packages(order, layout, order->releases.items[i]);
+        if (wheels.count)
+            return str_format(host->arena, "%s %s", start,
+                              requirements(order, wheels, order->releases.items[i]));
+    }
+    return NULL;
+}
+
+bool pip_is_named(const char *path)
+{
+    return str_matches(path_name(path), STRINGS("pip", "pip3*"));
 }
 
 #define NO_WHEEL "no wheel has it"
@@ -193,6 +305,9 @@ const struct layout layout_pip = {
     .name = "pip",
     .precedence = 30,
     .recognise = recognise,
+    .join = add_sites,
+    .in_environments = true,
+    .install = install,
     .standard_places = STRINGS("usr/local/lib/python3*/*-packages/nvidia"),
     .user_places = user_places,
     .add_active = add_active,

@@ -1,0 +1,5 @@
+# What a wheel holds. An installer puts its scripts in the environment's bin, and its data beside that.
+
+install(TARGETS cuda-probe DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+install(DIRECTORY "${PROJECT_BINARY_DIR}/installed/" DESTINATION "${SKBUILD_DATA_DIR}/${package_dir}")
+install(PROGRAMS packaging/guard/nvcc DESTINATION "${SKBUILD_DATA_DIR}/share/cuda-probe/guard")

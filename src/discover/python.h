@@ -1,0 +1,55 @@
+/* The Python environment that a build is for. Its files are read, and nothing of it is run. */
+#pragma once
+
+#include "discover/source.h"
+
+enum python_kind {
+    PYTHON_NONE,
+    PYTHON_VIRTUAL,
+    PYTHON_CONDA,
+    PYTHON_INSTALLED, /* one that was built or unpacked apart, as pyenv's are */
+    PYTHON_OF_SYSTEM,
+};
+
+struct python {
+    enum python_kind kind;
+    const char *prefix;
+    const char *interpreter; /* NULL if it has none, as a conda environment may not */
+    struct origin origin;
+    bool named;              /* by an option, or by the command that is to be run */
+    struct list sites;       /* its folders of packages, in the order of import */
+    struct list build_sites; /* those of an isolated build, which come before them */
+    struct list all_sites;   /* both, with PYTHONPATH's between */
+
+    /* The CUDA that its packages need; no parts if they need none. */
+    struct version cuda;
+    const char *cuda_of; /* "torch 2.9.0", or "the runtime" */
+    const char *cuda_in; /* the environment that has it, for messages */
+    bool cuda_of_build;  /* that is the isolated one */
+    const char *torch;   /* its folder, if it is built for CUDA */
+};
+
+struct python_request {
+    const char *named;   /* an interpreter or a folder; "none" for no environment */
+    const char *setting; /* that gave it, for messages */
+    struct list command;
+    bool hermetic; /* only environments count, and not installations */
+};
+
+/* python.c */
+
+struct python python_find(struct host *host, struct python_request request);
+
+/* python_sites.c */
+
+/* With `imported`, also the user's and the base's, if its interpreter would import from them. */
+struct list python_sites(struct host *host, const char *prefix, const char *interpreter,
+                         bool imported);
+
+/* python_packages.c */
+
+/* The version of the first wheel whose name matches, as in "nvidia_cublas*"; NULL without one. */
+const char *python_wheel_version(const struct host *host, struct list sites, const char *pattern);
+/* The release of the runtime in a conda environment, which need have no headers. */
+struct version conda_runtime_release(const struct host *host, const char *prefix);
+void python_read_cuda(struct host *host, struct python *python);

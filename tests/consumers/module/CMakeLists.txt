@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.18)
+project(probed LANGUAGES CXX)
+
+find_package(CudaProbe REQUIRED COMPONENTS nvcc curand)
+set(CMAKE_CUDA_ARCHITECTURES 80)
+enable_language(CUDA)
+add_library(native MODULE native.cu)
+set_target_properties(native PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
+target_link_libraries(native PRIVATE CUDA::cudart CUDA::curand)
+install(TARGETS native DESTINATION probed)

@@ -13,11 +13,11 @@ from pathlib import Path
 from recording import MACHINES, Entry, Question, Recording
 
 VARIABLES = re.compile(
-    r"CUDA(_PROBE_(TOOLKIT|REQUIRE|COMPILER|NO_SYSTEM|ROOT)|CXX|HOSTCXX|Toolkit_ROOT|_PATH|_HOME|_ROOT"
+    r"CUDA(_PROBE_(TOOLKIT|REQUIRE|COMPILER|PYTHON|NO_SYSTEM|ROOT)|CXX|HOSTCXX|Toolkit_ROOT|_PATH|_HOME|_ROOT"
     r"|_TOOLKIT_ROOT_DIR)|NVCC_\w+|NVHPC_(ROOT|CUDA_HOME)|CONDA_(PREFIX|BUILD)|(BUILD_)?PREFIX|VIRTUAL_ENV"
     r"|PYTHON(PATH|USERBASE|NOUSERSITE)|IN_NIX_SHELL|NIX_(STORE|BUILD_TOP|CFLAGS_COMPILE|LDFLAGS)"
     r"|(native|propagated)?[Bb]uildInputs|(NIXPKGS_)?CMAKE_PREFIX_PATH|(PKG_CONFIG_|LD_LIBRARY_)?PATH"
-    r"|HOME|CXX|CC|(CUDNN|NCCL|CUTENSOR|CUSPARSELT|TENSORRT|TRT|NVSHMEM)_(ROOT|HOME|PATH|ROOT_DIR)"
+    r"|HOME|CXX|CC|PYENV_VERSION|(CUDNN|NCCL|CUTENSOR|CUSPARSELT|TENSORRT|TRT|NVSHMEM)_(ROOT|HOME|PATH|ROOT_DIR)"
 )
 # Beside the components' own, which the program lists.
 OTHER_HEADERS = [
@@ -44,7 +44,11 @@ MARKERS = [
     "nix-support/*",
     "share/pkgconfig/*-[0-9]*.pc",
     "nvidia_*.dist-info",
+    "conda-meta/cuda-cudart-[0-9]*",
+    "conda-meta/cudatoolkit-[0-9]*",
 ]
+PYTHON = ["bin/python", "bin/python3", "pyvenv.cfg", "conda-meta"]
+PACKAGES = ["nvidia_*-info", "cuda_toolkit-*", "jax_cuda*-info", "cupy_*-info", "torch/version.py"]
 SYSTEM = [
     "bin/sh",
     "etc/cuda-probe.conf",
@@ -66,6 +70,8 @@ KEPT_LINES = {
     r"|CUDAAPI cuInit\b|DECLDIR nvmlInit\w*",
     r"math_functions\.h": r" (sinpi|rsqrt)\(double x\);",
     r"nvcc\.profile": r"^(PATH|compiler-bindir)\s*\+?=\s*\"?/.*",
+    r"pyvenv\.cfg": r"^(home|version\w*|uv|include-system-site-packages) *=.*",
+    r"version\.py": r"^(__version__|cuda)\b.*",
     r"version\.txt": r"CUDA Version .*",
     r".*\.conf|propagated-build-inputs|\.cuda-probe-root": r"^[^#\n].*",
 }
@@ -236,6 +242,12 @@ def capture(program: str, options: list[str]) -> Recording:
         machine.add(Path(prefix))
         if Path(prefix).is_dir():
             machine.add_prefix(Path(prefix))
+    for prefix in re.findall(r"the Python environment is (/.*)", trace):
+        machine.add_matches(Path(prefix), PYTHON)
+    for folder in os.get_exec_path():
+        machine.add_matches(Path(folder), ["python", "python3"] if folder.startswith("/") else [])
+    for site in re.findall(r"Python imports from (/.*)", trace):
+        machine.add_matches(Path(site), PACKAGES)
     for driver in re.findall(r"^  driver .* (/.*)$", answers[1].stdout, re.M):
         machine.add(Path(driver))
     return Recording(

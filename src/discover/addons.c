@@ -84,8 +84,8 @@ addon_place_list addon_usual_places(struct host *host, const struct component *c
     }
     EACH (site, scope.sites)
         EACH_IN (name,
-                 STRINGS(path_join(host->arena, "nvidia", component->package), component->package,
-                         str_format(host->arena, "nvidia/cu%d", scope.major)))
+                 STRINGS(str_format(host->arena, "nvidia/%s", component->package),
+                         component->package, str_format(host->arena, "nvidia/cu%d", scope.major)))
             add(&survey, (struct addon_place){fs_folder(host, site, name), .needs_evidence = true,
                                               .visiting = true});
     add_archives(&survey, env_folders(host, "CMAKE_PREFIX_PATH"), true);

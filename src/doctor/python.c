@@ -134,8 +134,10 @@ static void check_cxx_library(struct search *search, finding_list *findings)
     struct version ours = library_version(host, own), needed = library_version(host, theirs);
     if (ours.count < 3 || version_compare(ours, needed, 3) >= 0)
         return;
-    const char *command =
-        conda_command(host, "install", python->prefix, "--update-specs libstdcxx-ng");
+    const char *command = NULL;
+    if (compiler->family == FAMILY_GCC && compiler->major) /* the package is numbered as gcc is */
+        command = conda_command(host, "install", python->prefix,
+                                str_format(arena, "'libstdcxx-ng>=%d'", compiler->major));
     finding_add(arena, findings, "python-old-libstdcxx", SEVERITY_WARNING,
                 command ? remedy_advice(arena, command) : "Update libstdcxx-ng from conda-forge.",
                 "%s is version %s, but %s builds for %s, so an extension may fail to load with "

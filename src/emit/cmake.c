@@ -152,7 +152,7 @@ static const char *run_path_options(struct arena *arena, const struct plan *plan
     if (link->wheel_dirs.count)
         list_add(arena, &options,
                  "$<$<AND:${_CudaProbe_RUN_PATHS},$<NOT:" IS_EXECUTABLE
-                 ">>:$<HOST_LINK:LINKER:@${CMAKE_CURRENT_FUNCTION_LIST_DIR}/" WHEEL_OPTIONS ">>");
+                 ">>:$<HOST_LINK:LINKER:@${CMAKE_CURRENT_LIST_DIR}/" WHEEL_OPTIONS ">>");
     EACH (name, link->preloads)
         list_add(arena, &options,
                  linker_option(arena, "--push-state$<COMMA>--no-as-needed$<COMMA>",

@@ -51,7 +51,7 @@ static bool cccl_insists_on_its_release(struct toolkit *toolkit)
 {
     const char *folder = toolkit_part_named(toolkit, "cccl")->include_dir;
     const char *header = fs_file(toolkit->host, folder, "cuda/std/__cccl/cuda_toolkit.h");
-    return strstr(fs_text(toolkit->host, header), "CCCL_DISABLE_CTK_COMPATIBILITY_CHECK");
+    return strstr(fs_text(toolkit->host, header), "_CCCL_CUDACC_EQUAL");
 }
 
 static void check_compiler(struct toolkit *toolkit)

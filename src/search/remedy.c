@@ -126,23 +126,33 @@ static void add_releases(struct search *search, struct order *order)
         }
 }
 
+static const char *ask_layouts(const struct order *order, bool in_environments)
+{
+    const char *command = NULL;
+    EACH_LAYOUT (layout)
+        if (!command && layout->install && layout->in_environments == in_environments)
+            command = layout->install(layout, order);
+    return command;
+}
+
+/* Into the active environment, or else the system, or else a new environment. */
 static const char *install_afresh(struct search *search)
 {
     struct order order = order_for(search, NULL, true);
     add_releases(search, &order);
     if (!order.releases.count || search->scope.target.foreign || search->python.build_sites.count)
         return NULL;
-    for (int pass = 0; pass < 2; pass++) {
-        order.apart = pass;
-        EACH_LAYOUT (layout) {
-            const char *command = NULL;
-            if (layout->install && (!search->scope.hermetic || (layout->in_environments && !pass)))
-                command = layout->install(layout, &order);
-            if (command)
-                return command;
-        }
+    const char *command = ask_layouts(&order, true);
+    if (search->scope.hermetic)
+        return command;
+    for (size_t i = 0; !command && i < order.releases.count; i++) {
+        struct order one = order; /* each repository has its own releases */
+        one.releases.items += i;
+        one.releases.count = 1;
+        command = ask_layouts(&one, false);
     }
-    return NULL;
+    order.apart = true;
+    return command ? command : ask_layouts(&order, true);
 }
 
 /* In place of a command. */

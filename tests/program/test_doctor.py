@@ -7,6 +7,8 @@ import re
 import shutil
 import subprocess
 
+import pythons
+
 import recording
 from support import CPU, PROBE, SOURCE, banner, has, link, script, write
 
@@ -262,6 +264,75 @@ def test_driver_that_hides_another(box):
     finds(box, "driver-failed", "error", "fabric manager", env={"FAKE_ERROR": "802"}, run=live)
 
 
+def test_python_for_another_cuda(box):
+    healthy(box)
+    site = pythons.venv(box, "/venv")
+    box.env["VIRTUAL_ENV"] = "/venv"
+    pythons.torch(box, site, "12.6")
+    assert box.json("doctor")["findings"] == []
+    pythons.torch(box, site, "12.8")
+    finds(box, "python-mismatch", "note", "for CUDA 12.8")
+    pythons.torch(box, site, "13.0")
+    finds(box, "python-mismatch", "error", "CUDA_HOME overrules it")
+    finds(box, "python-too-new", "error", "only up to 12.6", "built for CUDA 12")
+
+
+def test_python_without_code_for_the_gpu(box):
+    healthy_live(box)
+    pythons.torch(box, pythons.venv(box, "/venv"), "12.6", built=("70", "80", "90a"))
+    box.env["CUDA_PROBE_PYTHON"] = str(box.at("/venv"))
+    assert "python" not in box.probe("doctor", env={"FAKE_GPUS": "86 90"}).stdout
+    for gpu, needed in ("120", "12.8 or newer"), ("61", "before 13"):
+        finds(
+            box, "python-lacks-gpu", "error", f"sm_{gpu}", needed, env={"FAKE_GPUS": gpu}, run=live
+        )
+
+
+def test_wheel_that_is_shadowed(box):
+    top = healthy(box)
+    site = pythons.venv(box, "/venv")
+    pythons.torch(box, site, "12.6")
+    write(box.at(f"{site}/nvidia/nvjitlink/lib/libnvJitLink.so.12"), LIBRARY)
+    pythons.record(box, site, "nvidia_nvjitlink_cu12-12.6.85")
+    box.env |= {"VIRTUAL_ENV": "/venv", "LD_LIBRARY_PATH": "/usr/local/cuda/lib64"}
+    link(
+        top / "lib64/libnvJitLink.so.12", write(top / "lib64/libnvJitLink.so.12.6.85", LIBRARY).name
+    )
+    assert box.json("doctor")["findings"] == []
+    link(
+        top / "lib64/libnvJitLink.so.12",
+        write(top / "lib64/libnvJitLink.so.12.2.140", LIBRARY).name,
+    )
+    finds(box, "python-shadowed", "warning", "so.12.2.140", "out of LD_LIBRARY_PATH")
+
+
+def test_old_libstdcxx_of_conda(box):
+    healthy(box)
+    write(box.at("/conda/conda-meta/history"), "\n")
+    script(box.at("/usr/bin/conda"), "")
+    box.env["CONDA_PREFIX"] = "/conda"
+
+    def install(folder, number):
+        file = write(box.at(f"{folder}/libstdc++.so.6.0.{number}"), LIBRARY)
+        link(file.with_name("libstdc++.so.6"), file.name)
+
+    install("/usr/lib", 32)
+    install("/conda/lib", 34)
+    assert box.json("doctor")["findings"] == []
+    install("/conda/lib", 29)
+    finds(box, "python-old-libstdcxx", "warning", "6.0.29", "conda install -y -p /conda")
+
+
+def test_shared_files_are_not_pointed_at_an_environment(box):
+    healthy(box)
+    box.inspect("generate", "--prefix", box.at("/usr/local"))
+    env = {"VIRTUAL_ENV": "/venv", "CUDA_HOME": "", "PATH": "/usr/bin"}
+    pythons.wheels(box, pythons.venv(box, "/venv"), "13.0.88")
+    install_driver(box, "580.65.06")
+    said = finds(box, "stale-generated-files", "note", "cuda-probe exec", env=env)
+    assert "generate --" not in str(said)
+
+
 def test_driver_verdicts(box):
     top = healthy(box)
     install_driver(box, "535.104.05")
@@ -356,7 +427,7 @@ def test_colour_only_on_a_terminal(box):
 
 def test_manual_and_tests_have_every_finding(box):
     code = "".join(path.read_text() for path in (SOURCE / "src").rglob("*.c"))
-    names = set(re.findall(r'"([a-z-]+)",\s+(?:severity,|SEVERITY_)', code)) | {
+    names = set(re.findall(r'"([a-z-]+)",\s+(?:severity,|(?:\S+ \? )?SEVERITY_)', code)) | {
         "incomplete-toolkit",
         "run-failed",
     }

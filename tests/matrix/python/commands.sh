@@ -10,7 +10,7 @@ follow_doctor --components curand
 builds_with 13.0
 grep -q "^cudart=.*/libcudart.so.13" said.txt
 cuda-probe get library.cudart | grep "^$PWD/venv/"
-install --upgrade nvidia-cuda-nvcc
+install --upgrade --no-deps nvidia-cuda-nvcc nvidia-nvvm nvidia-cuda-crt
 { cuda-probe doctor || true; } | grep '^error .*CCCL will refuse'
 follow_doctor
 builds_with 13.0

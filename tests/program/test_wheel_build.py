@@ -1,0 +1,61 @@
+"""Modules that are built for a wheel find CUDA's wheels from their own place."""
+
+import shutil
+
+from pythons import venv
+
+from support import MAIN, script, write
+
+INNER = "nvidia/cu13/lib64"
+
+
+def environment(box):
+    site = venv(box, "/a")
+    box.toolkit(f"{site}/nvidia/cu13", "13.2.86", runnable=True)
+    box.env["CUDA_PROBE_PYTHON"] = str(box.at("/a"))
+    write(box.path / "project/main.c", MAIN)
+    return box.at(site)
+
+
+def loads_elsewhere(box, site, module, place):
+    assert all(entry.startswith("$ORIGIN/") for entry in box.run_path(module))
+    other = box.path / "other"
+    shutil.rmtree(other, ignore_errors=True)
+    shutil.copytree(site, other, symlinks=True)
+    installed = write(other / place / "module.so", (box.path / module).read_bytes())
+    assert f"{INNER}/libcudart" in box.run("ldd", installed).stdout.replace(f"{other}/", "/other/")
+
+
+def test_under_exec(box):
+    site = environment(box)
+    pip = script(box.at("/a/bin/pip"), 'eval "cc project/main.c -lcudart $OUTPUT $LDFLAGS"')
+    deep = "build/lib.linux-x86_64-cpython-312/a/b/c/d/e"
+    (box.path / deep).mkdir(parents=True)
+    for module, place in ("m.so", "."), ("m.so", "a/b/c"), (f"{deep}/m.so", "a/b/c/d/e"):
+        box.probe("exec", "--", pip, "wheel", ".", env={"OUTPUT": f"-shared -o {module}"})
+        loads_elsewhere(box, site, module, place)
+    box.probe("exec", "--", pip, "install", ".", env={"OUTPUT": "-o check"})
+    box.run("./check")
+    box.probe("exec", "--", pip, "install", "-e", ".", env={"OUTPUT": "-shared -o m.so"})
+    assert box.run_path("m.so") == [f"{site}/{INNER}"]
+
+
+def test_cmake_package(box):
+    site = environment(box)
+    project = box.project(
+        "find_package(CudaProbe REQUIRED)\nlink_libraries(CUDA::cudart)\n"
+        "add_library(m MODULE main.c)\nadd_executable(check main.c)\n"
+        "install(TARGETS m check DESTINATION .)\n",
+        "C",
+    )
+    box.configure(project, "-DSKBUILD=2", f"-DCMAKE_INSTALL_PREFIX={box.path}/out")
+    box.build("--target", "install")
+    loads_elsewhere(box, site, "out/libm.so", "a")
+    box.run("out/check")
+
+
+def test_arguments_from_get(box):
+    site = environment(box)
+    flags = [box.probe("get", "--wheel", f"{key}.cudart").stdout for key in ("cflags", "link")]
+    box.run("cc", "-shared", "project/main.c", "-o", "m.so", *"".join(flags).splitlines())
+    loads_elsewhere(box, site, "m.so", "a/b")

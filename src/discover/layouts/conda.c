@@ -69,6 +69,17 @@ static struct list user_places(struct host *host)
     return fs_glob(host, fs_folder(host, env_get(host, "HOME"), "."), OWN_PLACE "[0-9]*");
 }
 
+/* cuda-nvcc brings them, and the names of its parts have changed more often than its own. */
+static struct list without_parts_of_nvcc(struct arena *arena, struct list names)
+{
+    struct list kept = {0};
+    EACH (name, names)
+        if (!list_has(names, "cuda-nvcc") ||
+            !str_among(name, STRINGS("cuda-crt", "cuda-nvvm-tools", "cuda-cccl")))
+            list_add(arena, &kept, name);
+    return kept;
+}
+
 static const char *install(const struct layout *layout, const struct order *order)
 {
     struct arena *arena = order->host->arena;
@@ -81,6 +92,7 @@ static const char *install(const struct layout *layout, const struct order *orde
         struct list names = order_packages(order, layout, release);
         if (release.part[0] < 12 || !names.count) /* conda-forge's toolkit starts there */
             continue;
+        names = without_parts_of_nvcc(arena, names);
         const char *pin = order_pin(order, release);
         const char *packages =
             str_format(arena, "cuda-version=%s %s", pin, list_join(arena, names, " "));

@@ -3,7 +3,7 @@
 # shellcheck source=tests/matrix/python/common.sh
 . /source/tests/matrix/python/common.sh
 
-export DEBIAN_FRONTEND=noninteractive
+export DEBIAN_FRONTEND=noninteractive PATH=$PATH:/usr/sbin
 dpkg --purge --force-depends libcupti-dev
 follow_doctor --components cupti
 apt-get purge -y -qq nvidia-cuda-toolkit nvidia-cuda-dev

@@ -6,7 +6,7 @@
 environment builder
 cp -r $consumers/module .
 build=(python -m pip wheel -q --no-deps -w dist ./module)
-[[ $TOOL == pip ]] || build=(uv build -q --wheel -o dist ./module)
+[[ $TOOL == pip ]] || build=(uv build --wheel -o dist ./module)
 "${build[@]}"
 rm -r builder
 environment elsewhere

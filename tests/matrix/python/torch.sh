@@ -3,6 +3,7 @@
 # shellcheck source=tests/matrix/python/common.sh
 . /source/tests/matrix/python/common.sh
 
+rm -f /usr/lib/*/libcuda.so.1 /usr/lib/*/nvidia/current/libcuda.so.1 # Debian's toolkit brings an old driver
 environment venv
 install torch ninja /source
 [[ $(type -P cuda-probe) == "$PWD/venv/bin/cuda-probe" ]]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 import machine
 from support import CONSUMERS, PROBE, Skipped, link, need
@@ -77,3 +78,17 @@ def test_program_linked_against_our_stubs_runs(box):
         stubs = [os.path.realpath(line) for line in linked.splitlines() if "/libcuda.so" in line]
         assert stubs and all(stub.startswith(f"{box.path}/home/") for stub in stubs)
         assert box.run("./a.out").stdout == f"{name}\n"
+
+
+def test_torch_extension_runs(box):
+    gpu(box)
+    python = need("python3")
+    if box.run(python, "-c", "import torch", status=None).returncode:
+        raise Skipped("the Python on PATH has no torch")
+    box.env["PATH"] = os.environ["PATH"]
+    source = shutil.copytree(CONSUMERS / "extension", box.path / "extension")
+    box.run(PROBE, "exec", "--", python, "setup.py", "bdist_wheel", cwd=source)
+    (module,) = source.glob("build/lib*/extension/native*.so")
+    for arguments in [module], []:
+        said = box.run(PROBE, "exec", "--", python, source / "check.py", *arguments).stdout
+        assert said == "ran on the GPU\n"

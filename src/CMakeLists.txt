@@ -21,6 +21,7 @@ embed(templates.c
   language=cmake/templates/language.cmake
   targets=cmake/templates/targets.cmake
   architectures=cmake/templates/architectures.cmake
+  add_check=cmake/templates/add_check.cmake
   compat=src/include/cudaprobe/compat.h
   linker=cmake/templates/linker.in
   nvcc=cmake/templates/nvcc.in
@@ -73,16 +74,23 @@ target_compile_options(core PRIVATE -fno-lto) # the static library needs machine
 target_link_libraries(core PUBLIC ${CMAKE_DL_LIBS})
 set_target_properties(core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
+# Only the program and the fuzzers read built files.
+add_library(built_formats OBJECT
+  formats/built.c formats/fatbin.c formats/loader_cache.c formats/symbols.c)
+target_link_libraries(built_formats PUBLIC core)
+
 add_executable(cuda-probe
-  cli/arguments.c cli/doctor.c cli/generate.c cli/hardware.c cli/help.c cli/main.c cli/report.c
-  cli/root.c cli/run.c
+  check/check.c check/file.c check/kernels.c check/libraries.c check/loader.c check/names.c
+  check/process.c check/support.c check/symbols.c check/target.c check/verdict.c
+  cli/arguments.c cli/check.c cli/doctor.c cli/findings.c cli/generate.c cli/hardware.c cli/help.c
+  cli/main.c cli/report.c cli/root.c cli/run.c
   doctor/build.c doctor/by_name.c doctor/doctor.c doctor/driver.c doctor/driver_error.c
   doctor/generated.c doctor/flags.c doctor/headers.c doctor/host_compiler.c doctor/linker.c
   doctor/loader.c doctor/makefile.c doctor/native.c doctor/python.c doctor/routes.c
   doctor/torch.c doctor/trial.c
   emit/json.c emit/plan_json.c emit/settings.c host/process.c
   program_templates.c)
-target_link_libraries(cuda-probe PRIVATE core)
+target_link_libraries(cuda-probe PRIVATE core built_formats)
 set_target_properties(cuda-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
 
 add_library(cudaprobe SHARED $<TARGET_OBJECTS:core>)

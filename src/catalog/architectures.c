@@ -32,6 +32,14 @@ struct list architectures_of_release(struct arena *arena, struct version version
     return names;
 }
 
+struct list architectures_known(struct arena *arena)
+{
+    struct list names = {0};
+    for (size_t i = 0; i < COUNT(table); i++)
+        list_add(arena, &names, str_format(arena, "%d", table[i].architecture));
+    return names;
+}
+
 const char *architecture_releases(struct arena *arena, int architecture)
 {
     for (size_t i = 0; i < COUNT(table); i++) {

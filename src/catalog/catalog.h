@@ -75,7 +75,8 @@ struct list component_stems(struct arena *arena, const struct component *compone
 struct list architectures_of_release(struct arena *arena, struct version release);
 /* "CUDA 11.8 or newer", for the releases that know it; NULL if the table does not. */
 const char *architecture_releases(struct arena *arena, int architecture);
-bool machine_code_runs(int code, int gpu); /* for code without a suffix */
+struct list architectures_known(struct arena *arena); /* of every GPU, in rising order */
+bool machine_code_runs(int code, int gpu);            /* for code without a suffix */
 
 /* releases.c */
 

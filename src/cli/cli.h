@@ -53,6 +53,13 @@ void command_generate(struct run *run);
 void command_root(struct run *run);
 void command_env(struct run *run);
 void command_exec(struct run *run);
+void command_check(struct run *run);
 void command_doctor(struct run *run);
 void command_devices(struct run *run);
 void command_architectures(struct run *run);
+
+/* findings.c */
+
+void finding_as_text(struct run *run, struct text *text, const struct finding *finding);
+void finding_as_json(struct json *json, const struct finding *finding,
+                     const char *path); /* or NULL */

@@ -22,30 +22,10 @@ static const char *report_json(struct run *run, const struct report *report)
     json_string(&json, "driver", driver_verdicts[report->driver]);
     json_string(&json, "trial", trial_results[report->trial]);
     json_open(&json, "findings", '[');
-    for (size_t i = 0; i < report->findings.count; i++) {
-        const struct finding *finding = &report->findings.items[i];
-        json_open(&json, NULL, '{');
-        json_string(&json, "id", finding->id);
-        json_string(&json, "severity", severity_name(finding->severity));
-        json_string(&json, "message", finding->message);
-        json_string(&json, "fix", finding->fix);
-        json_string(&json, "command", finding->command);
-        json_close(&json, '}');
-    }
+    for (size_t i = 0; i < report->findings.count; i++)
+        finding_as_json(&json, &report->findings.items[i], NULL);
     json_close(&json, ']');
     return json_end(&json);
-}
-
-static const char *severity_label(struct run *run, enum severity severity)
-{
-    static const int colours[] = {
-        [SEVERITY_ERROR] = 31, [SEVERITY_WARNING] = 33, [SEVERITY_NOTE] = 36};
-    const struct host *live = &run->search.live;
-    if (!process_prints_to_terminal() || env_get(live, "NO_COLOR") ||
-        str_equal(env_get(live, "TERM"), "dumb"))
-        return severity_name(severity);
-    return str_format(run->arena, "\033[1;%dm%s\033[0m", colours[severity],
-                      severity_name(severity));
 }
 
 static const char *report_text(struct run *run, const struct report *report)
@@ -60,9 +40,7 @@ static const char *report_text(struct run *run, const struct report *report)
     for (size_t i = 0; i < report->findings.count; i++) {
         const struct finding *finding = &report->findings.items[i];
         counts[finding->severity]++;
-        text_format(&text, "%s [%s]: %s\n  fix: %s\n", severity_label(run, finding->severity),
-                    finding->id, finding->message,
-                    str_replace(arena, finding->fix, "\n", "\n   or: "));
+        finding_as_text(run, &text, finding);
     }
     if (report->trial == TRIAL_RAN)
         text_add(&text, "A small kernel compiled and ran.\n");

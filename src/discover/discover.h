@@ -138,6 +138,8 @@ bool prefix_is_a_systems(const struct discovery *discovery, const char *prefix);
 void pip_add_environment(struct discovery *discovery, const char *prefix,
                          candidate_list *candidates);
 
+/* The wheel with that file of one of NVIDIA's packages; NULL without one. */
+const char *pip_package(const struct host *host, const char *package, const char *file, int major);
 bool pip_is_named(const char *path); /* whether that is the program */
 struct source pip_source(enum rank rank, struct origin origin, struct list sites);
 

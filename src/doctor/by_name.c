@@ -9,10 +9,11 @@ static void check_runtime(struct search *search, const struct plan *plan, findin
     const struct link *runtime = plan_link(plan, "cudart");
     if (!runtime->loaded_file || search->request.library_path)
         return;
-    struct list folders = env_folders(&search->live, host->platform->loader.variable);
-    list_extend(arena, &folders, loader_system_folders(host, cpu));
+    struct loader loader = loader_new(host, cpu);
+    loader.named = env_folders(&search->live, host->platform->loader.variable);
     const char *name = library_soname(host, runtime->file);
-    if (!str_equal(fs_real(host, loader_find(host, folders, name, cpu)), runtime->loaded_file))
+    if (!str_equal(fs_real(host, loader_look_up(&loader, (struct run_paths){0}, name).path),
+                   runtime->loaded_file))
         finding_add(arena, findings, "load-by-name", SEVERITY_NOTE,
                     "Run such a program under `cuda-probe exec --library-path --`.",
                     "programs that load %s by name, as through ctypes or Rust's cudarc, will not "

@@ -1,9 +1,9 @@
 /* What will go wrong with the chosen toolkit. docs/doctor.md lists the findings. */
 #pragma once
 
+#include "check/check.h"
 #include "deploy/deploy.h"
 #include "plan/make.h"
-#include "search/search.h"
 
 enum driver_verdict {
     DRIVER_NOT_JUDGED, /* there is no toolkit to judge it against */
@@ -99,8 +99,6 @@ bool doctor_check_linker(const struct search *search, const struct plan *plan, b
                          finding_list *findings);
 bool doctor_check_loader(struct search *search, const struct plan *plan, bool with_settings,
                          finding_list *findings);
-/* `origin` is the setting that leads to the folder; NULL for the loader's own configuration. */
-const char *doctor_unload_advice(const struct host *host, const char *folder, const char *origin);
 void doctor_check_loaded_driver(struct host *host, const struct cpu *cpu, finding_list *findings);
 
 /* makefile.c */

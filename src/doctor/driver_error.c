@@ -60,7 +60,7 @@ static void add_libraries(struct host *host, const struct devices *devices, stru
                 origin = variable;
             }
         text_format(&text, ", which hides %s", hidden);
-        finding->fix = doctor_unload_advice(host, folder, origin);
+        finding->fix = loader_unload_advice(host, folder, origin);
     }
     if (*kernel)
         text_format(&text, "; the kernel's module is %s", kernel);

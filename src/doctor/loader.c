@@ -8,17 +8,9 @@ struct check {
     struct map folders; /* those that have been reported */
 };
 
-const char *doctor_unload_advice(const struct host *host, const char *folder, const char *origin)
-{
-    if (origin)
-        return str_format(host->arena, "Take %s out of %s.", folder, origin);
-    return str_format(host->arena, "Take %s out of %s.d, and run ldconfig.", folder,
-                      host->platform->loader.configuration);
-}
-
 static const char *advice(const struct host *host, const char *path, const char *origin)
 {
-    return doctor_unload_advice(host, path_parent(host->arena, path), origin);
+    return loader_unload_advice(host, path_parent(host->arena, path), origin);
 }
 
 static void report_stub(const struct host *host, finding_list *findings, const char *path,
@@ -36,12 +28,11 @@ void doctor_check_loaded_driver(struct host *host, const struct cpu *cpu, findin
                     driver.from_variable ? host->platform->loader.variable : NULL);
 }
 
-/* Says whose library of that name the folders have, and reports it if it is not ours. */
-static enum owner check_folders(struct check *check, const struct link *link, const char *soname,
-                                struct list folders, const char *origin)
+/* Says whose library that is, if there is one, and reports it if it is not ours. */
+static enum owner check_library(struct check *check, const struct link *link, const char *path,
+                                const char *origin)
 {
     struct host *host = check->host;
-    const char *path = loader_find(host, folders, soname, check->cpu);
     if (!path)
         return OWNER_NONE;
     if (str_equal(fs_real(host, path), link->loaded_file))
@@ -73,14 +64,14 @@ bool doctor_check_loader(struct search *search, const struct plan *plan, bool wi
     struct host *host = &search->host;
     struct check check = {host, search->scope.target.cpu, findings, {0}};
     const char *variable = host->platform->loader.variable;
-    struct list named = env_folders(host, variable), unflagged = env_folders(host, "LD_RUN_PATH");
-    struct list system = loader_system_folders(host, check.cpu);
+    struct list unflagged = env_folders(host, "LD_RUN_PATH");
+    struct loader loader = loader_new(host, check.cpu);
     flags_list all = user_flags(search);
-    bool has_rivals = named.count;
+    bool has_rivals = loader.named.count;
     for (const struct flags *flags = all.items; flags->origin; flags++)
         has_rivals |= flags->run_dirs.count > 0;
 
-    /* In the loader's order: its variable, the user's run paths, ours, and then its own folders. */
+    /* The user's own run paths come before ours. */
     bool misled = false;
     EACH_LINK (link, plan) {
         bool has_run_path = link->run_dirs.count || link->wheel_dirs.count;
@@ -88,19 +79,21 @@ bool doctor_check_loader(struct search *search, const struct plan *plan, bool wi
             (has_run_path && !has_rivals))
             continue;
         const char *soname = library_soname(host, link->file);
-        enum owner owner = OWNER_OURS;
-        if (!has_run_path || !links_with_rpath(all))
-            owner = check_folders(&check, link, soname, named, variable);
-        misled |= owner == OWNER_OTHER;
+        struct run_paths paths = {.second = has_run_path ? link->run_dirs : unflagged};
+        if (links_with_rpath(all))
+            paths = (struct run_paths){.first = paths.second};
+        struct lookup_result found = loader_look_up(&loader, paths, soname);
+        const char *const origins[] = {
+            [VIA_RUN_PATH] = "LD_RUN_PATH", [VIA_VARIABLE] = variable, [VIA_SYSTEM] = NULL};
+        if (found.via == VIA_VARIABLE || !has_run_path)
+            misled |= check_library(&check, link, found.path, origins[found.via]) == OWNER_OTHER &&
+                      found.via == VIA_VARIABLE;
         for (const struct flags *flags = all.items; flags->origin; flags++) {
             bool behind_ours = with_settings && has_run_path && str_equal(flags->origin, "LDFLAGS");
             if (!behind_ours)
-                check_folders(&check, link, soname, flags->run_dirs, flags->origin);
+                check_library(&check, link, loader_find(host, flags->run_dirs, soname, check.cpu),
+                              flags->origin);
         }
-        if (owner == OWNER_NONE && !has_run_path)
-            owner = check_folders(&check, link, soname, unflagged, "LD_RUN_PATH");
-        if (owner == OWNER_NONE && !has_run_path)
-            check_folders(&check, link, soname, system, NULL);
     }
     return misled;
 }

@@ -100,7 +100,7 @@ static void check_shadows(struct search *search, finding_list *findings)
         if (real && !str_equal(real, fs_real(host, library)) && !is_as_new(search, name, real) &&
             map_add(host->arena, &reported, folder, folder))
             finding_add(host->arena, findings, "python-shadowed", SEVERITY_WARNING,
-                        doctor_unload_advice(host, folder, variable),
+                        loader_unload_advice(host, folder, variable),
                         "Python's packages may load %s instead of their own %s", real, library);
     }
 }

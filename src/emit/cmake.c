@@ -196,7 +196,8 @@ void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder
 {
     struct list parts =
         list_from(arena, STRINGS(template_request, template_check, template_keep, template_language,
-                                 template_hooks, template_targets, template_architectures));
+                                 template_hooks, template_targets, template_architectures,
+                                 template_add_check));
     const char *functions = list_join(arena, parts, "\n");
     const char *const *pairs =
         STRINGS("NOTICE", GENERATED_NOTICE, "PACKAGE_VERSION", CUDA_PROBE_VERSION, "FUNCTIONS",

@@ -4,7 +4,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
-enum { SECTION_LIMIT = 256, DYNAMIC_LIMIT = 256, NAME_LIMIT = 1024 };
+enum { SECTION_LIMIT = 256, DYNAMIC_LIMIT = 1024, NAME_LIMIT = 64 * 1024 };
 
 static bool read_all(const struct bytes *bytes, uint64_t offset, void *out, size_t size)
 {
@@ -56,8 +56,13 @@ int elf_machine(const struct bytes *bytes)
 
 static const char *read_name(struct arena *arena, const struct bytes *bytes, uint64_t offset)
 {
-    char name[NAME_LIMIT];
-    return str_copy(arena, name, strnlen(name, bytes->read(bytes, offset, name, sizeof name)));
+    struct text name = text_new(arena);
+    char part[256];
+    for (size_t length = sizeof part; length == sizeof part && name.length < NAME_LIMIT;) {
+        length = strnlen(part, bytes->read(bytes, offset + name.length, part, sizeof part));
+        text_add_bytes(&name, part, length);
+    }
+    return name.data;
 }
 
 static void read_dynamic(struct arena *arena, const struct bytes *bytes, const Elf64_Shdr *section,

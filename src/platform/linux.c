@@ -53,6 +53,7 @@ const struct platform platform_linux = {
 
     .loader.variable = "LD_LIBRARY_PATH",
     .loader.configuration = "/etc/ld.so.conf",
+    .loader.cache = "/etc/ld.so.cache",
     .loader.folders = STRINGS("/usr/lib/@TRIPLE@", "/usr/lib64", "/usr/lib"),
     .loader.is_default = is_default_library_folder,
 

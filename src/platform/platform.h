@@ -42,6 +42,7 @@ struct system_libraries {
 struct loader_rules {
     const char *variable;       /* lists folders to search first */
     const char *configuration;  /* a file that lists further folders; NULL without one */
+    const char *cache;          /* what it reads instead, as of the last ldconfig */
     const char *const *folders; /* searched last; @TRIPLE@ is the CPU's */
     bool (*is_default)(const char *folder); /* needs no run path on any system */
 };

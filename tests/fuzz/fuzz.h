@@ -30,3 +30,13 @@ static inline const char *with_crlf(const struct input *input)
     return str_replace(input->arena, str_replace(input->arena, input->text, "\r\n", "\n"), "\n",
                        "\r\n");
 }
+
+static inline size_t read_input(const struct bytes *bytes, uint64_t offset, void *out, size_t size)
+{
+    const struct input *input = bytes->source;
+    if (offset >= input->size)
+        return 0;
+    size = size < input->size - offset ? size : input->size - offset;
+    memcpy(out, input->text + offset, size);
+    return size;
+}

@@ -1,16 +1,6 @@
 /* Libraries and archives. */
 #include "fuzz.h"
 
-static size_t read_input(const struct bytes *bytes, uint64_t offset, void *out, size_t size)
-{
-    const struct input *input = bytes->source;
-    if (offset >= input->size)
-        return 0;
-    size = size < input->size - offset ? size : input->size - offset;
-    memcpy(out, input->text + offset, size);
-    return size;
-}
-
 void exercise(const struct input *input)
 {
     struct bytes bytes = {read_input, input};
@@ -20,7 +10,7 @@ void exercise(const struct input *input)
 
     struct binary_facts facts = elf_read(input->arena, &bytes);
     ALWAYS(!facts.valid || str_after(input->text, "\177ELF"));
-    ALWAYS(facts.needed.count <= 256);
+    ALWAYS(facts.needed.count <= 1024);
     EACH (name, facts.needed)
         ALWAYS(memmem(input->text, input->size, name, strlen(name)));
 }

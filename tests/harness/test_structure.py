@@ -27,8 +27,9 @@ USES = {
     "emit": {"base", "formats", "plan"},
     "deploy": {"base", "formats", "host", "plan", "emit"},
     "api": LIBRARY,
-    "doctor": LIBRARY,
-    "cli": LIBRARY | {"api", "doctor"},
+    "check": LIBRARY,
+    "doctor": LIBRARY | {"check"},
+    "cli": LIBRARY | {"api", "check", "doctor"},
 }
 SYSTEM_CALLS = re.compile(r"(f?open|stat|read|write|mkdir|opendir|getenv|dlopen|posix_spawn)(64)?")
 

@@ -271,6 +271,11 @@ static const char *install(const struct layout *layout, const struct order *orde
     return NULL;
 }
 
+const char *pip_package(const struct host *host, const char *package, const char *file, int major)
+{
+    return package_name(host, &layout_pip, package, file, (struct version){{major}, 1});
+}
+
 bool pip_is_named(const char *path)
 {
     return str_matches(path_name(path), STRINGS("pip", "pip3*"));

@@ -1,0 +1,41 @@
+/* Which libraries are CUDA's, by the names of their files. */
+#include "check/check.h"
+
+/* Whether one of the words is the stem, or with `or_start`, is a pattern "libSTART*" for it. */
+static bool has_stem(const char *words, const char *stem, size_t length, bool or_start)
+{
+    for (const char *at = words; at && *at; at += strspn(at, " ")) {
+        size_t size = strcspn(at, " ");
+        if (!or_start && size == length && strncmp(at, stem, length) == 0)
+            return true;
+        if (or_start && str_after(at, "lib") && strncmp(at + 3, stem, size - 4) == 0)
+            return true;
+        at += size;
+    }
+    return false;
+}
+
+const struct component *component_of_library(const char *name)
+{
+    const char *stem = str_after(path_name(name), "lib");
+    if (!stem)
+        return NULL;
+    /* auditwheel puts a hash after the stem. */
+    size_t length = strcspn(stem, ".");
+    if (length > 9 && stem[length - 9] == '-' && strspn(stem + length - 8, "0123456789abcdef") == 8)
+        length -= 9;
+    EACH_COMPONENT (component)
+        if (component_is_library(component) && !(component->traits & THIRD_PARTY) &&
+            (has_stem(str_or(component->files, component->name), stem, length, false) ||
+             has_stem(component->companions, stem, length, true)))
+            return component;
+    return NULL;
+}
+
+int major_of_library(const struct host *host, const char *name)
+{
+    const struct component *component = component_of_library(name);
+    if (!component || !(component->traits & SAME_MAJOR))
+        return 0;
+    return leading_number(library_version_text(host->platform, name));
+}

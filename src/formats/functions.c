@@ -1,7 +1,15 @@
 /* The functions that a library has to export, from the text of its header. */
 #include "formats/formats.h"
 
-#define WORD_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+/* This meets every byte of a header, so it does without strspn, which is slow on so large a set. */
+static size_t word_length(const char *at)
+{
+    size_t length = 0;
+    for (char c;
+         (c = at[length]) == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');)
+        length++;
+    return length;
+}
 
 struct reader {
     struct arena *arena;
@@ -15,7 +23,7 @@ static const char *function_at(const struct reader *reader, const char *at)
     const char *rest = str_after(at, reader->prefix);
     if (!rest || *rest < 'A' || *rest > 'Z')
         return NULL;
-    return str_copy(reader->arena, at, strspn(at, WORD_LETTERS));
+    return str_copy(reader->arena, at, word_length(at));
 }
 
 static const char *after_blanks(const char *at)
@@ -61,20 +69,21 @@ void header_functions(struct arena *arena, const char *text, const char *prefix,
     const struct reader reader = {arena, prefix, names};
     bool marked = false; /* the present declaration is of an exported function */
     for (const char *at = text; *at;) {
-        const char *end = after_comment(at);
+        const char *end = *at == '/' ? after_comment(at) : NULL;
         if (end) {
             at = end;
             continue;
         }
-        size_t length = strspn(at, WORD_LETTERS);
+        size_t length = word_length(at);
         if (!length) {
-            marked &= !strchr(";{}#", *at++);
+            marked = marked && !strchr(";{}#", *at);
+            at++;
             continue;
         }
         end = at + length;
-        if (str_after(at, "define") == end)
+        if (*at == 'd' && str_after(at, "define") == end)
             read_renaming(&reader, after_blanks(end));
-        else if (str_after(at, mark) == end)
+        else if (*at == *mark && str_after(at, mark) == end)
             marked = true;
         else if (marked && end[strspn(end, SPACES)] == '(')
             list_add(arena, names, function_at(&reader, at));

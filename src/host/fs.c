@@ -112,13 +112,37 @@ const char *fs_absolute(const struct host *host, const char *path)
     return path_join(host->arena, "/dev/null/no-current-folder", path);
 }
 
+static const char *resolve(const struct host *host, const char *path)
+{
+    char buffer[PATH_MAX];
+    return realpath(path, buffer) ? str_clone(host->arena, buffer) : NULL;
+}
+
+/* realpath asks about every folder on the way, and a search has hundreds of files in the same few.
+ */
+static const char *resolve_with_memory(const struct host *host, const char *path)
+{
+    const char *name = path_name(path);
+    if (*path != '/' || str_among(name, STRINGS("", ".", "..")))
+        return resolve(host, path);
+    const char *parent = path_parent(host->arena, path), *folder = map_get(host->resolved, parent);
+    if (!folder && (folder = resolve(host, parent)))
+        map_add(host->arena, host->resolved, parent, folder);
+    if (!folder)
+        return NULL;
+    path = path_join(host->arena, folder, name);
+    if (readlink(path, &(char){0}, 1) >= 0)
+        return resolve(host, path);
+    return errno == EINVAL ? path : NULL;
+}
+
 const char *fs_real(const struct host *host, const char *path)
 {
     char buffer[PATH_MAX];
     if (!path)
         return NULL;
     if (!host->inspected)
-        return realpath(path, buffer) ? str_clone(host->arena, buffer) : NULL;
+        return host->resolved ? resolve_with_memory(host, path) : resolve(host, path);
     if (!resolve_inside(host->inspected, path, buffer))
         return NULL;
     return str_clone(host->arena, buffer + strlen(host->inspected));

@@ -26,9 +26,11 @@ struct host {
     const volatile sig_atomic_t *interrupted; /* once that is not 0, children are ended; or NULL */
     struct lock *locks;                       /* the latest of those that are held */
     struct inputs *inputs;                    /* NULL if they are not being noted */
-    char *buffer;                             /* see host_buffer */
-    struct map answers;                       /* of wrappers that have been run, by path */
-    struct list path;                         /* see env_path */
+    struct map *resolved;   /* folders' real paths; NULL where files may change meanwhile */
+    char *buffer;           /* see host_buffer */
+    struct map answers;     /* of wrappers that have been run, by path */
+    struct list path;       /* see env_path */
+    struct list configured; /* see loader_system_folders */
 };
 
 /* env.c */

@@ -14,13 +14,9 @@ static int major_of_needs(struct host *host, struct binary_facts facts)
     return 0;
 }
 
-static int major_in_library(struct host *host, const char *library)
+/* "NCCL version 2.28.9+cuda13.0" */
+static int major_in_strings(struct host *host, const char *library, struct binary_facts facts)
 {
-    struct binary_facts facts = binary_read(host, library);
-    if (major_of_needs(host, facts))
-        return major_of_needs(host, facts);
-
-    /* "NCCL version 2.28.9+cuda13.0" */
     char chunk[16384];
     uint64_t size = facts.rodata_size < STRINGS_LIMIT ? facts.rodata_size : STRINGS_LIMIT;
     for (uint64_t done = 0; done < size; done += sizeof chunk - 16) {
@@ -63,10 +59,13 @@ static int major_of_neighbours(struct host *host, const char *library)
 
 int addon_major(struct host *host, const struct component *component, const char *library)
 {
-    int major = major_in_library(host, library);
+    struct binary_facts facts = binary_read(host, library);
+    int major = major_of_needs(host, facts);
     if (!major)
         major = major_in_path(host->arena, library);
     if (!major)
         major = addon_major_by_package(host, component->package, library);
+    if (!major)
+        major = major_in_strings(host, library, facts);
     return major ? major : major_of_neighbours(host, library);
 }

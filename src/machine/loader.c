@@ -23,7 +23,9 @@ struct list loader_system_folders(struct host *host, const struct cpu *cpu)
 {
     const struct loader_rules *rules = &host->platform->loader;
     struct list folders = {0};
-    read_configuration(host, rules->configuration, &folders, &(struct map){0});
+    if (!host->configured.count)
+        read_configuration(host, rules->configuration, &host->configured, &(struct map){0});
+    list_extend(host->arena, &folders, host->configured);
     EACH_IN (folder, rules->folders)
         list_add(host->arena, &folders,
                  text_fill(host->arena, folder, STRINGS("TRIPLE", cpu->triple)));

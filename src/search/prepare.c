@@ -41,6 +41,7 @@ static void prepare_hosts(struct search *search, struct arena *arena)
     if (search->request.platform)
         host->platform = search->request.platform;
     host->inputs = NEW(arena, struct inputs);
+    host->resolved = NEW(arena, struct map);
     search->exported_root = env_get(host, EXPORTED_ROOT);
     host->environment = exports_removed(arena, host->environment, host->platform->list_separator);
 }

@@ -8,6 +8,7 @@ from support import CMAKE, PROBE, has, link, need, write
 
 OUTCOMES = {
     "NoKernelImageForDevice": {"no-kernel-image", "some-kernels-missing"},
+    "SymbolNotFound": {"no-kernel-image"},  # the same fault, after a device link
     "UnsupportedPtxVersion": {"ptx-too-new"},
 }
 

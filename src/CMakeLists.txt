@@ -54,7 +54,8 @@ add_library(core OBJECT
   machine/target.c
   discover/addons.c discover/candidate.c discover/expand.c discover/hint.c discover/install.c
   discover/layouts.c discover/nvcc.c discover/packages.c discover/piece.c discover/python.c
-  discover/python_packages.c discover/python_sites.c discover/sources.c ${layouts}
+  discover/python_packages.c discover/python_sites.c discover/sources.c discover/wheels_install.c
+  ${layouts}
   inspect/addon.c inspect/addon_major.c inspect/architectures.c inspect/compiler.c
   inspect/contents.c inspect/examine.c inspect/fitness.c inspect/folders.c inspect/host_compiler.c
   inspect/library.c inspect/part.c inspect/profile.c
@@ -82,8 +83,8 @@ target_link_libraries(built_formats PUBLIC core)
 add_executable(cuda-probe
   check/check.c check/file.c check/kernels.c check/libraries.c check/loader.c check/names.c
   check/process.c check/support.c check/symbols.c check/target.c check/verdict.c
-  cli/arguments.c cli/check.c cli/doctor.c cli/findings.c cli/generate.c cli/hardware.c cli/help.c
-  cli/main.c cli/report.c cli/root.c cli/run.c
+  cli/arguments.c cli/check.c cli/check_json.c cli/doctor.c cli/findings.c cli/generate.c
+  cli/hardware.c cli/help.c cli/main.c cli/report.c cli/root.c cli/run.c cli/wheel_build.c
   doctor/build.c doctor/by_name.c doctor/doctor.c doctor/driver.c doctor/driver_error.c
   doctor/generated.c doctor/flags.c doctor/headers.c doctor/host_compiler.c doctor/linker.c
   doctor/loader.c doctor/makefile.c doctor/native.c doctor/python.c doctor/routes.c

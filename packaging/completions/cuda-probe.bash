@@ -50,11 +50,13 @@ _cuda_probe() {
             done
             _cuda_probe_offer "$options"
         elif [[ -z $command ]]; then
-            _cuda_probe_offer info list get generate root env exec doctor devices architectures
+            _cuda_probe_offer info list get generate root env exec doctor check devices architectures
         elif [[ $command == get ]]; then
             _cuda_probe_offer version release layout location reason include-dirs library-dirs \
                 libdevice compiler-version host-compiler architectures components inputs tool.nvcc \
                 tool.ptxas library.cudart library.cublas cflags.cudart link.cudart
+        elif [[ $command == check ]]; then
+            compopt -o default 2>/dev/null
         elif [[ $command == architectures ]]; then
             _cuda_probe_offer native all all-major
         fi

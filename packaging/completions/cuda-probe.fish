@@ -1,6 +1,6 @@
 # fish completion for cuda-probe
 
-set -l commands info list get generate root env exec doctor devices architectures
+set -l commands info list get generate root env exec doctor check devices architectures
 set -l first "not __fish_seen_subcommand_from $commands"
 set -l after __fish_seen_subcommand_from
 set -l folder '(__fish_complete_directories)'
@@ -22,6 +22,8 @@ complete -c cuda-probe -n $first -a root -d 'Make a classic toolkit tree'
 complete -c cuda-probe -n $first -a env -d 'Print settings for builds'
 complete -c cuda-probe -n $first -a exec -d 'Run a command with those settings'
 complete -c cuda-probe -n $first -a doctor -d 'Say what will go wrong'
+complete -c cuda-probe -n $first -a check -d 'Say whether built files will run'
+complete -c cuda-probe -n '__fish_seen_subcommand_from check' -F
 complete -c cuda-probe -n $first -a devices -d 'The driver and the GPUs'
 complete -c cuda-probe -n $first -a architectures -d 'GPU architectures to build for'
 

@@ -27,6 +27,7 @@ local -a subcommands=(
     'env:print settings for builds'
     'exec:run a command with those settings'
     'doctor:say what will go wrong'
+    'check:say whether built files will run'
     'devices:the driver and the GPUs'
     'architectures:GPU architectures to build for'
 )
@@ -42,6 +43,7 @@ get)
         library.cudart library.cublas cflags.cudart link.cudart)')
     ;;
 exec) own=('*::: :_normal') ;;
+check) own=('*:file:_files') ;;
 architectures) own=('*:wish:(native all all-major)') ;;
 esac
 _cuda_probe_options $words[1]

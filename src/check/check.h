@@ -140,6 +140,10 @@ const char *code_name(struct arena *arena, struct code code); /* "90a" */
 /* The names of the architectures that there is such code for, in rising order. */
 struct list code_names(struct arena *arena, const struct code *codes, size_t count, unsigned kind);
 
+/* For the architecture of that name, or for any if it is NULL. */
+struct version code_newest_ptx(struct arena *arena, const struct code *codes, size_t count,
+                               const char *name);
+
 /* kernels.c, libraries.c, symbols.c */
 
 /* `subject` starts each message: "it", or a library's path. */

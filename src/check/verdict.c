@@ -145,3 +145,16 @@ struct list code_names(struct arena *arena, const struct code *codes, size_t cou
         list_add(arena, &names, code_name(arena, distinct[i]));
     return names;
 }
+
+struct version code_newest_ptx(struct arena *arena, const struct code *codes, size_t count,
+                               const char *name)
+{
+    struct version newest = {{0}, 2};
+    for (size_t i = 0; i < count; i++) {
+        struct version version = {{codes[i].major, codes[i].minor}, 2};
+        if (codes[i].kind == CODE_PTX && version_compare(version, newest, 2) > 0 &&
+            (!name || str_equal(code_name(arena, codes[i]), name)))
+            newest = version;
+    }
+    return newest;
+}

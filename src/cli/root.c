@@ -134,6 +134,7 @@ void command_env(struct run *run)
 static struct list environment_for(struct run *run, struct toolkit *toolkit)
 {
     struct list environment = run->search.live.environment;
+    run->search.scope.for_wheel = run_builds_wheel(run, toolkit);
     setting_list settings = settings_for(run, toolkit);
     for (const struct setting *setting = settings.items; setting->name; setting++)
         environment = environment_with(run->arena, environment, setting->name, setting->value);
@@ -223,23 +224,6 @@ static void exec_each(struct run *run)
         run->status = EXIT_FAILED;
 }
 
-/* An editable install leaves its modules among the sources, far from CUDA's wheels. */
-static bool builds_wheel(struct list command)
-{
-    bool by_front_end = false, builds = false;
-    const char *previous = "";
-    EACH (word, command) {
-        if (str_matches(word, STRINGS("-e", "--editable*")))
-            return false;
-        builds |= by_front_end && str_among(word, STRINGS("install", "wheel", "build"));
-        builds |= str_equal(word, "bdist_wheel") ||
-                  (str_equal(previous, "-m") && str_equal(word, "build"));
-        by_front_end |= pip_is_named(word) || str_equal(path_name(word), "uv");
-        previous = word;
-    }
-    return builds;
-}
-
 void command_exec(struct run *run)
 {
     struct request *request = &run->request;
@@ -248,7 +232,6 @@ void command_exec(struct run *run)
     if (request->each && request->prefix)
         usage_error(run->arena, "--each needs a root for each toolkit, and does not take --prefix");
     request->command = run->operands;
-    request->wheel |= builds_wheel(run->operands);
     request->all = request->each && !request->toolkit.count;
     run_search(run);
     if (request->each) {

@@ -148,6 +148,10 @@ struct source pip_source(enum rank rank, struct origin origin, struct list sites
 const char *conda_command(struct host *host, const char *verb, const char *prefix,
                           const char *packages);
 
+/* wheels_install.c */
+
+const char *wheels_install(const struct layout *layout, const struct order *order);
+
 /* install.c: for layouts to build on. */
 
 #define APT_INSTALL "@SUDO@apt-get update && @SUDO@apt-get install -y --no-install-recommends"

@@ -67,6 +67,14 @@ static void stop_at_hint(struct search *search, const struct source *source,
                                             "Correct %s, or leave it out to search the machine; "
                                             "`cuda-probe list` shows what is there.",
                                             source->origin.name);
+    const struct contender *named = contenders.count ? contenders.items[0] : NULL;
+    if (!search->failure.advice || !named || named->toolkit->problem ||
+        named->judgement.verdict != VERDICT_UNUSABLE)
+        return;
+    search->failure.command = remedy_complete(search, named->toolkit, false);
+    if (search->failure.command)
+        search->failure.advice = str_format(
+            arena, "%s\n%s", remedy_advice(arena, search->failure.command), search->failure.advice);
 }
 
 /* A source that comes after the winner's matters only if it shows that the user meant otherwise. */

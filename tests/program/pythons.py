@@ -16,7 +16,9 @@ def venv(box, where, version="3.12", config="", pip=True):
     link(box.at(f"{where}/bin/python"), "python3")
     write(box.at(f"{where}/pyvenv.cfg"), f"home = /usr/bin\r\nversion = {version}.1\r\n{config}")
     site = f"{where}/lib/python{version}/site-packages"
-    box.at(f"{site}/pip" if pip else site).mkdir(parents=True, exist_ok=True)
+    box.at(site).mkdir(parents=True, exist_ok=True)
+    if pip:
+        write(box.at(f"{site}/pip/__main__.py"), "\n")
     return site
 
 

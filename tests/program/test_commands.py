@@ -43,6 +43,12 @@ def test_torchs_environment_is_completed(box):
     )
 
 
+def test_named_toolkit_is_completed(box):
+    wheels(box, venv(box, "/a"), "13.2.86")
+    said = advice(box, "--python=/a", "--toolkit=/a", "--components=curand")
+    assert said == "/a/bin/python -m pip install 'cuda-toolkit[curand]==13.2.*'"
+
+
 def test_environments_own_tool(box):
     venv(box, "/a", config="uv = 0.9.0\n", pip=False)
     has(

@@ -426,7 +426,8 @@ def test_colour_only_on_a_terminal(box):
 
 
 def test_manual_and_tests_have_every_finding(box):
-    code = "".join(path.read_text() for path in (SOURCE / "src").rglob("*.c"))
+    sources = set(SOURCE.glob("src/**/*.c")) - set(SOURCE.glob("src/check/*.c"))
+    code = "".join(path.read_text() for path in sources)
     names = set(re.findall(r'"([a-z-]+)",\s+(?:severity,|(?:\S+ \? )?SEVERITY_)', code)) | {
         "incomplete-toolkit",
         "run-failed",

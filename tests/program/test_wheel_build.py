@@ -40,6 +40,18 @@ def test_under_exec(box):
     assert box.run_path("m.so") == [f"{site}/{INNER}"]
 
 
+def test_modules_that_would_not_lie_beside_the_wheels(box):
+    site = environment(box)
+    venv(box, "/other")
+    tool = script(box.path / "uv", 'eval "cc project/main.c -lcudart -shared -o m.so $LDFLAGS"')
+    for options, words in (
+        ([], "run make install"),
+        (["--toolkit", box.at("/a"), "--python", box.at("/other")], "pip install ."),
+    ):
+        box.probe("exec", *options, "--", tool, *words.split())
+        assert box.run_path("m.so") == [f"{site}/{INNER}"]
+
+
 def test_cmake_package(box):
     site = environment(box)
     project = box.project(

@@ -5,12 +5,13 @@ static int parse_gpu(struct arena *arena, const char *word)
 {
     struct version number;
     const char *rest = version_parse(str_or(str_after(word, "sm_"), word), &number);
-    int gpu = number.count == 2 && number.part[1] <= 9
-                  ? number.part[0] * 10L % 10000 + number.part[1]
-                  : number.part[0];
+    int gpu = number.part[0];
+    if (number.count == 2 && number.part[0] < 100 && number.part[1] < 10)
+        gpu = gpu * 10 + number.part[1];
+    else if (number.count != 1)
+        gpu = 0;
     /* A GPU runs the code that is named after it with a suffix too. */
-    if (!rest || !str_among(rest, STRINGS("", "a", "f")) || number.count > 2 ||
-        number.part[1] > 9 || number.part[0] > 999 || gpu < 30 || gpu > 999)
+    if (gpu < 30 || gpu > 999 || !str_among(rest, STRINGS("", "a", "f")))
         arena_fail(
             arena, CUDAPROBE_INVALID,
             "\"%s\" is not a GPU's architecture\nGive --gpu numbers such as 86, 9.0 or sm_120.",

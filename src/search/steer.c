@@ -32,10 +32,10 @@ static const char *overruler(const struct search *search)
     const struct source *source = search->chosen->source;
     if (source->rank < RANK_ENVIRONMENT || source->origin.kind == ORIGIN_PIN_FILE)
         return source->origin.name;
-    const struct requirement *const all[] = {&search->demands.required, &search->demands.version};
+    const struct requirement all[] = {search->demands.required, search->demands.version};
     for (size_t i = 0; i < COUNT(all); i++)
-        if (!requirement_may_accept(all[i], search->python.cuda))
-            return str_format(arena, "the requirement \"%s\"", all[i]->text);
+        if (!requirement_may_accept(&all[i], search->python.cuda))
+            return str_format(arena, "the requirement \"%s\"", all[i].text);
     return NULL;
 }
 

@@ -33,7 +33,12 @@ void command_generate(struct run *run)
         .root = ROOT_IF_NEEDED,
     };
     struct toolkit *toolkit = search_result(&run->search)->toolkit;
+    struct guard guard;
+    if (!run->request.kept)
+        compiler_start_proof(toolkit->host, toolkit->compiler, &guard);
     const struct plan *plan = plan_make(toolkit, options);
     doctor_check_route(&run->search, toolkit, plan, run->search.exported_root, &run->findings);
+    if (!run->request.kept)
+        arena_release(run->arena);
     generate(&run->search.live, plan, to, &run->findings);
 }

@@ -70,8 +70,11 @@ static setting_list settings_for(struct run *run, struct toolkit *toolkit)
 {
     struct search *search = &run->search;
     struct host *live = &search->live;
+    struct guard guard;
+    compiler_start_proof(toolkit->host, toolkit->compiler, &guard);
     struct plan plan = make_root(run, toolkit);
     struct misled misled = doctor_check_route(search, toolkit, &plan, true, &run->findings);
+    arena_release(run->arena);
     doctor_check_command(toolkit, &plan, run->operands, &run->findings);
     doctor_check_native(search, run->operands, &run->findings);
 

@@ -26,10 +26,11 @@ struct misled doctor_check_route(struct search *search, const struct toolkit *to
                                  const struct plan *plan, bool with_settings,
                                  finding_list *findings)
 {
+    doctor_check_headers(search, toolkit, plan, findings);
+    struct misled misled = doctor_check_libraries(search, plan, with_settings, findings);
     if (!search->request.kept) /* a build folder has been told already */
         check_compiler_starts(search, toolkit, findings);
-    doctor_check_headers(search, toolkit, plan, findings);
-    return doctor_check_libraries(search, plan, with_settings, findings);
+    return misled;
 }
 
 struct rehearsal {

@@ -120,20 +120,31 @@ static const char *resolve(const struct host *host, const char *path)
 
 /* realpath asks about every folder on the way, and a search has hundreds of files in the same few.
  */
-static const char *resolve_with_memory(const struct host *host, const char *path)
+static const char *resolve_with_memory(const struct host *host, const char *path, int links)
 {
-    const char *name = path_name(path);
-    if (*path != '/' || str_among(name, STRINGS("", ".", "..")))
+    const char *known = map_get(host->resolved, path), *name = path_name(path);
+    if (known)
+        return known;
+    if (str_equal(path, "/"))
+        return "/";
+    if (*path != '/' || links > 2 || strlen(path) > 512 || str_among(name, STRINGS("", ".", "..")))
         return resolve(host, path);
-    const char *parent = path_parent(host->arena, path), *folder = map_get(host->resolved, parent);
-    if (!folder && (folder = resolve(host, parent)))
-        map_add(host->arena, host->resolved, parent, folder);
+    const char *folder = resolve_with_memory(host, path_parent(host->arena, path), links);
     if (!folder)
         return NULL;
-    path = path_join(host->arena, folder, name);
-    if (readlink(path, &(char){0}, 1) >= 0)
-        return resolve(host, path);
-    return errno == EINVAL ? path : NULL;
+    char target[PATH_MAX];
+    const char *real = path_join(host->arena, folder, name);
+    ssize_t length = readlink(real, target, sizeof target - 1);
+    if (length >= 0) {
+        target[length] = '\0';
+        real = resolve_with_memory(
+            host, path_join(host->arena, *target == '/' ? "" : folder, target), links + 1);
+    } else if (errno != EINVAL) {
+        return NULL;
+    }
+    if (real)
+        map_add(host->arena, host->resolved, str_clone(host->arena, path), real);
+    return real;
 }
 
 const char *fs_real(const struct host *host, const char *path)
@@ -142,7 +153,7 @@ const char *fs_real(const struct host *host, const char *path)
     if (!path)
         return NULL;
     if (!host->inspected)
-        return host->resolved ? resolve_with_memory(host, path) : resolve(host, path);
+        return host->resolved ? resolve_with_memory(host, path, 0) : resolve(host, path);
     if (!resolve_inside(host->inspected, path, buffer))
         return NULL;
     return str_clone(host->arena, buffer + strlen(host->inspected));

@@ -26,7 +26,7 @@ struct host {
     const volatile sig_atomic_t *interrupted; /* once that is not 0, children are ended; or NULL */
     struct lock *locks;                       /* the latest of those that are held */
     struct inputs *inputs;                    /* NULL if they are not being noted */
-    struct map *resolved;   /* folders' real paths; NULL where files may change meanwhile */
+    struct map *resolved;   /* real paths; NULL where files may change meanwhile */
     char *buffer;           /* see host_buffer */
     struct map answers;     /* of wrappers that have been run, by path */
     struct list path;       /* see env_path */
@@ -149,6 +149,16 @@ struct output {
 };
 
 struct output run_capture(struct host *host, const char *const *argv, int seconds);
+
+/* The same in two halves, so that other work can go on meanwhile. */
+struct child {
+    int id, pipe;        /* the id is 0 once it has gone */
+    const char *problem; /* why it did not start */
+};
+
+struct child run_start(struct host *host, const char *const *argv);
+struct output run_finish(struct host *host, struct child *running, int seconds);
+void run_end(void *running); /* for arena_hold */
 
 /* library.c */
 

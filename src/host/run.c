@@ -82,15 +82,12 @@ static bool collect(struct host *host, int pipe, pid_t child, double deadline, s
     return false;
 }
 
-struct output run_capture(struct host *host, const char *const *argv, int seconds)
+struct child run_start(struct host *host, const char *const *argv)
 {
     struct arena *arena = host->arena;
-    struct output output = {.text = host_buffer(host)};
-    *host->buffer = '\0';
-    if (host->inspected) {
-        output.problem = "is not run under --inspect-root";
-        return output;
-    }
+    if (host->inspected)
+        return (struct child){.problem = "is not run under --inspect-root"};
+    host_buffer(host); /* nothing may fail between here and the child's end */
     host_trace(host, "running %s %s", argv[0], str_or(argv[1], ""));
     struct list environment = environment_with(arena, host->environment, "LC_ALL", "C");
 
@@ -105,20 +102,38 @@ struct output run_capture(struct host *host, const char *const *argv, int second
     }
     if (error == ENOMEM)
         arena_exhausted(arena);
-    if (error) {
-        output.problem = str_format(arena, "cannot be run (%s)", strerror(error));
-        return output;
-    }
+    if (error)
+        return (struct child){.problem = str_format(arena, "cannot be run (%s)", strerror(error))};
+    return (struct child){child, ends[0], NULL};
+}
 
-    siginfo_t end = {0};
-    double deadline = now() + seconds;
-    bool ended = collect(host, ends[0], child, deadline, &end);
-    close(ends[0]);
-    kill(-child, SIGKILL);
-    if (!ended)
-        kill(child, SIGKILL); /* it may have left its group */
-    while (waitpid(child, NULL, 0) < 0 && errno == EINTR) {
+void run_end(void *running)
+{
+    struct child *child = running;
+    if (!child->id)
+        return;
+    close(child->pipe);
+    kill(-child->id, SIGKILL);
+    siginfo_t end;
+    if (!has_ended(child->id, &end))
+        kill(child->id, SIGKILL); /* it may have left its group */
+    while (waitpid(child->id, NULL, 0) < 0 && errno == EINTR) {
     }
+    child->id = 0;
+}
+
+struct output run_finish(struct host *host, struct child *running, int seconds)
+{
+    struct arena *arena = host->arena;
+    struct output output = {.text = host_buffer(host), .problem = running->problem};
+    *host->buffer = '\0';
+    if (output.problem)
+        return output;
+    siginfo_t end = {0};
+    pid_t child = running->id;
+    double deadline = now() + seconds;
+    bool ended = collect(host, running->pipe, child, deadline, &end);
+    run_end(running);
 
     if (is_interrupted(host)) {
         await_group(child);
@@ -132,4 +147,10 @@ struct output run_capture(struct host *host, const char *const *argv, int second
     else if (end.si_pid && end.si_code != CLD_EXITED)
         output.problem = str_format(arena, "was ended by signal %d", end.si_status);
     return output;
+}
+
+struct output run_capture(struct host *host, const char *const *argv, int seconds)
+{
+    struct child child = run_start(host, argv);
+    return run_finish(host, &child, seconds);
 }

@@ -57,9 +57,12 @@ static struct version read_version(struct host *host, const char *binary)
     return version.count == 3 ? version : (struct version){0};
 }
 
-static struct version run_for_version(struct host *host, const char *tool, const char **problem)
+static struct version run_for_version(struct host *host, const char *tool, struct child *child,
+                                      const char **problem)
 {
-    struct output output = run_capture(host, STRINGS(tool, "--version"), RUN_SECONDS);
+    if (!child->id)
+        *child = run_start(host, STRINGS(tool, "--version"));
+    struct output output = run_finish(host, child, RUN_SECONDS);
     struct version version = {0};
     *problem = output.problem;
     if (!output.problem)
@@ -75,18 +78,25 @@ static const char *ask_version(struct host *host, struct compiler *compiler, con
     if (!compiler->version.count && host->inspected)
         compiler->version = version_of_banner(fs_scan(host, binary, TOOL_BANNER));
     else if (!compiler->version.count)
-        compiler->version = run_for_version(host, tool, &problem);
+        compiler->version = run_for_version(host, tool, &(struct child){0}, &problem);
     if (!compiler->version.count && !problem)
         problem = NO_VERSION;
     host_trace(host, "%s %s", tool, str_or(problem, version_text(host->arena, compiler->version)));
     return problem;
 }
 
-const char *compiler_fails_to_start(struct host *host, const struct compiler *compiler)
+void compiler_start_proof(struct host *host, struct compiler *compiler, struct guard *guard)
+{
+    if (compiler->nvcc && compiler->unproven)
+        compiler->proof = run_start(host, STRINGS(compiler->nvcc, "--version"));
+    arena_hold(host->arena, guard, run_end, &compiler->proof);
+}
+
+const char *compiler_fails_to_start(struct host *host, struct compiler *compiler)
 {
     const char *problem = NULL;
     if (!compiler->nvcc || !compiler->unproven ||
-        run_for_version(host, compiler->nvcc, &problem).count)
+        run_for_version(host, compiler->nvcc, &compiler->proof, &problem).count)
         return NULL;
     /* The system's loader says why on the first line. */
     const char *said = str_copy(host->arena, host->buffer, strcspn(host->buffer, "\n"));

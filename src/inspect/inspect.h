@@ -58,6 +58,7 @@ struct compiler {
     struct version version; /* of nvcc, or else of ptxas */
     bool unproven;          /* that was read from its file, so it may still fail to start */
     const char *libdevice;
+    struct child proof; /* see compiler_start_proof */
 };
 
 /* `known` spares a second look if the place's folders for this machine are at hand. */
@@ -65,7 +66,9 @@ struct compiler *compiler_of(const struct scope *scope, const struct candidate *
                              const struct folders *known);
 void compiler_ask(struct host *host, struct compiler *compiler);
 /* Runs an nvcc that is still unproven. NULL if it works. */
-const char *compiler_fails_to_start(struct host *host, const struct compiler *compiler);
+const char *compiler_fails_to_start(struct host *host, struct compiler *compiler);
+/* Lets that run go on beside other work. It has to be followed by arena_release. */
+void compiler_start_proof(struct host *host, struct compiler *compiler, struct guard *guard);
 const char *compiler_tool(struct host *host, const struct candidate *place, const char *name);
 
 /* toolkit.c */

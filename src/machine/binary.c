@@ -32,6 +32,10 @@ struct binary_facts binary_read(const struct host *host, const char *path)
 
 const char *library_soname(const struct host *host, const char *path)
 {
-    const char *soname = binary_read(host, path).soname;
-    return soname ? soname : path_name(str_or(fs_link_target(host, path), path));
+    /* In the usual chain of two links, it is the middle name. */
+    const char *next = fs_link_target(host, path);
+    bool is_chain =
+        next && library_version_text(host->platform, next) && fs_link_target(host, next);
+    const char *soname = is_chain ? NULL : binary_read(host, path).soname;
+    return soname ? soname : path_name(str_or(next, path));
 }

@@ -192,7 +192,7 @@ void plan_add_links(struct plan *plan, struct toolkit *toolkit)
     for (struct link *link = plan->links.items; link->name; link++)
         if (!link->missing && link->kind != LINK_TOOL)
             add_order(arena, plan, link);
-    if (plan->has_run_paths)
+    if (plan->run_dirs.count)
         plan_add_preloads(plan, toolkit);
     if (!plan->for_wheel)
         return;

@@ -16,7 +16,7 @@ static const struct link *link_of_file(const struct walk *walk, const char *name
     const struct platform *platform = walk->host->platform;
     const char *plain = library_plain_name(arena, platform, name);
     EACH_LINK (link, walk->plan)
-        if (link->loaded_file && str_equal(library_plain_name(arena, platform, link->file), plain))
+        if (link->loaded_file && str_after(path_name(link->file), plain))
             return link;
     return NULL;
 }

@@ -16,7 +16,11 @@ include(GNUInstallDirs)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+if(MSVC)
+  add_compile_options(/utf-8 /W3)
+else()
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+endif()
 
 add_subdirectory(src)
 include(cmake/build/package.cmake)

@@ -22,6 +22,8 @@ embed(templates.c
   targets=cmake/templates/targets.cmake
   architectures=cmake/templates/architectures.cmake
   add_check=cmake/templates/add_check.cmake
+  windows=cmake/templates/windows.cmake
+  windows_profile=cmake/templates/windows.profile.in
   compat=src/include/cudaprobe/compat.h
   linker=cmake/templates/linker.in
   nvcc=cmake/templates/nvcc.in
@@ -40,30 +42,37 @@ extern const struct layout @declared@;
 const struct layout *const all_layouts[] = {&@listed@, NULL};
 ]])
 
+set(system host/posix)
+if(WIN32)
+  set(system host/windows)
+endif()
+
 add_library(core OBJECT
   base/arena.c base/environment.c base/finding.c base/list.c base/map.c base/path.c
-  base/requirement.c base/str.c base/text.c base/version.c
+  base/pattern.c base/requirement.c base/str.c base/text.c base/version.c
   catalog/architectures.c catalog/components.c catalog/releases.c
-  formats/elf.c formats/elf_stub.c formats/exports.c formats/functions.c formats/header.c
+  formats/archive.c formats/elf.c formats/elf_stub.c formats/exports.c formats/exports_windows.c
+  formats/functions.c formats/header.c formats/pe.c formats/pe_stub.c
   formats/json.c formats/marker.c formats/pin.c formats/python.c formats/versions.c
   formats/wrapper.c
-  platform/linux.c platform/names.c
-  host/env.c host/fs.c host/inputs.c host/library.c host/private.c host/run.c host/survey.c
-  host/write.c
+  platform/dll.c platform/linux.c platform/names.c platform/windows.c
+  host/env.c host/fs.c host/inputs.c host/inspected.c host/survey.c host/write.c
+  ${system}/changes.c ${system}/files.c ${system}/library.c ${system}/private.c ${system}/run.c
+  ${system}/state.c
   machine/binary.c machine/devices.c machine/driver.c machine/loader.c machine/stub.c
-  machine/target.c
+  machine/target.c machine/visual_studio.c
   discover/addons.c discover/candidate.c discover/expand.c discover/hint.c discover/install.c
   discover/layouts.c discover/nvcc.c discover/packages.c discover/piece.c discover/python.c
   discover/python_packages.c discover/python_sites.c discover/sources.c discover/wheels_install.c
   ${layouts}
   inspect/addon.c inspect/addon_major.c inspect/architectures.c inspect/compiler.c
   inspect/contents.c inspect/examine.c inspect/fitness.c inspect/folders.c inspect/host_compiler.c
-  inspect/library.c inspect/part.c inspect/profile.c
+  inspect/dll.c inspect/fault.c inspect/library.c inspect/msvc.c inspect/part.c inspect/profile.c
   inspect/stub.c inspect/summary.c inspect/toolkit.c
   choose/architectures.c choose/explain.c choose/judge.c
   search/architectures.c search/assemble.c search/prepare.c search/ranks.c search/remedy.c
   search/request.c search/search.c search/steer.c
-  plan/links.c plan/make.c plan/plan.c plan/preloads.c plan/root.c
+  plan/dlls.c plan/links.c plan/make.c plan/plan.c plan/preloads.c plan/root.c plan/windows_root.c
   emit/cmake.c emit/flags.c emit/implicit.c emit/pkgconfig.c emit/quote.c emit/root.c
   deploy/cache.c deploy/generate.c deploy/root.c deploy/tree.c
   api/architectures.c api/devices.c api/findings.c api/generate.c api/keys.c api/request.c
@@ -71,13 +80,18 @@ add_library(core OBJECT
   "${CMAKE_CURRENT_BINARY_DIR}/all_layouts.c" templates.c)
 target_include_directories(core PUBLIC . include)
 target_compile_definitions(core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64 CUDA_PROBE_VERSION="${PROJECT_VERSION}")
-target_compile_options(core PRIVATE -fno-lto) # the static library needs machine code; see below
+if(WIN32)
+  target_sources(core PRIVATE host/windows/text.c)
+  target_compile_definitions(core PUBLIC _WIN32_WINNT=0x0A00 __USE_MINGW_ANSI_STDIO=1 _CRT_SECURE_NO_WARNINGS)
+else()
+  target_compile_options(core PRIVATE -fno-lto) # the static library needs machine code; see below
+endif()
 target_link_libraries(core PUBLIC ${CMAKE_DL_LIBS})
 set_target_properties(core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
 # Only the program and the fuzzers read built files.
 add_library(built_formats OBJECT
-  formats/built.c formats/fatbin.c formats/loader_cache.c formats/symbols.c)
+  formats/built.c formats/built_pe.c formats/fatbin.c formats/loader_cache.c formats/symbols.c)
 target_link_libraries(built_formats PUBLIC core)
 
 add_executable(cuda-probe
@@ -88,8 +102,9 @@ add_executable(cuda-probe
   doctor/build.c doctor/by_name.c doctor/doctor.c doctor/driver.c doctor/driver_error.c
   doctor/generated.c doctor/flags.c doctor/headers.c doctor/host_compiler.c doctor/linker.c
   doctor/loader.c doctor/makefile.c doctor/native.c doctor/python.c doctor/routes.c
-  doctor/torch.c doctor/trial.c
-  emit/json.c emit/plan_json.c emit/settings.c host/process.c
+  doctor/dlls.c doctor/msvc.c doctor/torch.c doctor/trial.c
+  emit/json.c emit/plan_json.c emit/settings.c emit/shell.c emit/windows_settings.c
+  ${system}/process.c
   program_templates.c)
 target_link_libraries(cuda-probe PRIVATE core built_formats)
 set_target_properties(cuda-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
@@ -97,16 +112,37 @@ set_target_properties(cuda-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJ
 add_library(cudaprobe SHARED $<TARGET_OBJECTS:core>)
 set_target_properties(cudaprobe PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1 EXPORT_NAME libcudaprobe)
 
-# One object with its hidden symbols made local, or they would collide with the user's own.
-add_custom_command(OUTPUT cudaprobe.o
-  COMMAND "${CMAKE_LINKER}" -r -o cudaprobe.o $<TARGET_OBJECTS:core>
-  COMMAND "${CMAKE_OBJCOPY}" --localize-hidden cudaprobe.o
-  DEPENDS core $<TARGET_OBJECTS:core>
-  COMMAND_EXPAND_LISTS VERBATIM)
-add_library(cudaprobe_static STATIC cudaprobe.o)
-set_target_properties(cudaprobe_static PROPERTIES OUTPUT_NAME cudaprobe EXPORT_NAME static)
+set(libraries cudaprobe)
+if(WIN32)
+  # Its header says what the DLL exports. There is no static library, as nothing could be hidden in it.
+  file(READ include/cudaprobe.h header)
+  string(REGEX MATCHALL "cudaprobe_[a-z_]+\\([a-z]" exports "${header}")
+  list(FILTER exports EXCLUDE REGEX "^cudaprobe_trace")
+  list(TRANSFORM exports REPLACE "\\(.$" "")
+  list(REMOVE_DUPLICATES exports)
+  list(JOIN exports "\n" exports)
+  file(CONFIGURE OUTPUT cudaprobe.def CONTENT "EXPORTS\n${exports}\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/cudaprobe.h)
+  target_sources(cudaprobe PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/cudaprobe.def")
+  set_target_properties(cudaprobe PROPERTIES PREFIX "")
+  if(MINGW)
+    target_link_options(cuda-probe PRIVATE -static)
+    target_link_options(cudaprobe PRIVATE -static-libgcc)
+  endif()
+else()
+  # One object with its hidden symbols made local, or they would collide with the user's own.
+  add_custom_command(OUTPUT cudaprobe.o
+    COMMAND "${CMAKE_LINKER}" -r -o cudaprobe.o $<TARGET_OBJECTS:core>
+    COMMAND "${CMAKE_OBJCOPY}" --localize-hidden cudaprobe.o
+    DEPENDS core $<TARGET_OBJECTS:core>
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(cudaprobe_static STATIC cudaprobe.o)
+  set_target_properties(cudaprobe_static PROPERTIES OUTPUT_NAME cudaprobe EXPORT_NAME static)
+  list(APPEND libraries cudaprobe_static)
+endif()
 
-foreach(library IN ITEMS cudaprobe cudaprobe_static)
+set(libraries ${libraries} PARENT_SCOPE)
+foreach(library IN LISTS libraries)
   set_target_properties(${library} PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(${library} PRIVATE ${CMAKE_DL_LIBS})
   target_include_directories(${library} INTERFACE

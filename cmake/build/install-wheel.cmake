@@ -2,4 +2,6 @@
 
 install(TARGETS cuda-probe DESTINATION "${SKBUILD_SCRIPTS_DIR}")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/installed/" DESTINATION "${SKBUILD_DATA_DIR}/${package_dir}")
-install(PROGRAMS packaging/guard/nvcc DESTINATION "${SKBUILD_DATA_DIR}/share/cuda-probe/guard")
+if(NOT WIN32)
+  install(PROGRAMS packaging/guard/nvcc DESTINATION "${SKBUILD_DATA_DIR}/share/cuda-probe/guard")
+endif()

@@ -21,21 +21,26 @@ foreach(kind IN ITEMS include lib)
   endif()
 endforeach()
 set(pc_run_path "")
-if(NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr" AND NOT CMAKE_SKIP_RPATH AND NOT CMAKE_SKIP_INSTALL_RPATH)
+if(NOT WIN32 AND NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr" AND NOT CMAKE_SKIP_RPATH AND NOT CMAKE_SKIP_INSTALL_RPATH)
   set(pc_run_path "\"-Wl,-rpath,\${libdir}\" ")
 endif()
+list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE pc_private)
 configure_file(pkgconfig/libcudaprobe.pc.in libcudaprobe.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/libcudaprobe.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 install(TARGETS cuda-probe)
-install(PROGRAMS packaging/guard/nvcc DESTINATION "${CMAKE_INSTALL_DATADIR}/cuda-probe/guard")
-install(TARGETS cudaprobe cudaprobe_static EXPORT libcudaprobeTargets)
+install(TARGETS ${libraries} EXPORT libcudaprobeTargets)
 install(DIRECTORY src/include/ TYPE INCLUDE)
 install(EXPORT libcudaprobeTargets NAMESPACE libcudaprobe:: DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/libcudaprobe")
 write_basic_package_version_file(libcudaprobeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/package/libcudaprobeConfig.cmake "${PROJECT_BINARY_DIR}/libcudaprobeConfigVersion.cmake"
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/libcudaprobe")
 
+if(WIN32) # the rest is for Linux's shells and package managers
+  return()
+endif()
+
+install(PROGRAMS packaging/guard/nvcc DESTINATION "${CMAKE_INSTALL_DATADIR}/cuda-probe/guard")
 include("${CMAKE_CURRENT_LIST_DIR}/options.cmake")
 configure_with_options(docs/cuda-probe.1.in packaging/completions/cuda-probe.bash
   packaging/completions/cuda-probe.fish packaging/completions/cuda-probe.zsh)

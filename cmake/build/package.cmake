@@ -25,6 +25,10 @@ function(path_between from to out)
   set(${out} "${path}" PARENT_SCOPE)
 endfunction()
 
-configure_package(package ../cuda-probe)
-path_between("${package_dir}" "${CMAKE_INSTALL_BINDIR}/cuda-probe" program)
+configure_package(package ../cuda-probe${CMAKE_EXECUTABLE_SUFFIX})
+path_between("${package_dir}" "${CMAKE_INSTALL_BINDIR}/cuda-probe${CMAKE_EXECUTABLE_SUFFIX}" program)
+if(SKBUILD AND WIN32) # CMake takes bin off an entry of PATH, but searches Scripts itself
+  set(package_dir Scripts/CudaProbe)
+  set(program ../cuda-probe.exe)
+endif()
 configure_package(installed "${program}")

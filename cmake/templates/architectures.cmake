@@ -65,7 +65,7 @@ function(cuda_probe_select_architectures out)
   execute_process(
     COMMAND "${program}" architectures ${arguments} "--require=>=0" --components=toolkit
       "--fallback=${arg_FALLBACK}" -- ${arg_UNPARSED_ARGUMENTS}
-    RESULT_VARIABLE status OUTPUT_VARIABLE result ERROR_VARIABLE said
+    RESULT_VARIABLE status OUTPUT_VARIABLE result ERROR_VARIABLE said ENCODING UTF8
     OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_STRIP_TRAILING_WHITESPACE)
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "${said}")

@@ -45,7 +45,10 @@ function(_cuda_probe_check_language)
     return()
   endif()
 
-  if(_CudaProbe_NVCC)
+  get_property(advice GLOBAL PROPERTY _CudaProbe_TOOLSET_PROBLEM)
+  if(advice)
+    string(APPEND advice "\n")
+  elseif(_CudaProbe_NVCC)
     set(advice "Leave CMAKE_CUDA_COMPILER to CudaProbe, or set it before the search.")
   else()
     string(CONCAT advice "That toolkit has no nvcc. Ask for the component nvcc, to get one that has, "

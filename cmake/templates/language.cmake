@@ -1,6 +1,10 @@
 # Gives a later enable_language(CUDA) this toolkit's nvcc, and a host compiler that it accepts.
 
 function(_cuda_probe_prepare_language)
+  if(_CudaProbe_WINDOWS AND CMAKE_GENERATOR MATCHES "^Visual Studio")
+    _cuda_probe_watch_toolset()
+    return()
+  endif()
   _cuda_probe_default(CMAKE_CUDA_COMPILER CMAKE_CUDA_FLAGS)
   _cuda_probe_read(ENV CUDACXX CUDAHOSTCXX CUDAFLAGS NVCC_CCBIN NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS)
   set(compiler "${CMAKE_CUDA_COMPILER}")
@@ -29,7 +33,7 @@ function(_cuda_probe_prepare_language)
       get_filename_component(top "${_CudaProbe_NVCC}/../.." ABSOLUTE)
       set(CUDAToolkit_ROOT "${top}" PARENT_SCOPE)
     endif()
-  elseif(_CudaProbe_HOST_COMPILER AND NOT CMAKE_CUDA_HOST_COMPILER
+  elseif(_CudaProbe_HOST_COMPILER AND NOT _CudaProbe_WINDOWS AND NOT CMAKE_CUDA_HOST_COMPILER
       AND "${ENV_CUDAHOSTCXX}" STREQUAL ""
       AND (_CudaProbe_SEARCHED OR "${ENV_NVCC_CCBIN}" STREQUAL "")
       AND NOT "${ENV_NVCC_PREPEND_FLAGS} ${ENV_NVCC_APPEND_FLAGS} ${ENV_CUDAFLAGS} ${CMAKE_CUDA_FLAGS}"

@@ -3,8 +3,6 @@
 
 #include "api/keys.h"
 
-#include <pthread.h>
-
 struct cudaprobe_request {
     struct arena arena;
     struct request request;
@@ -26,8 +24,8 @@ struct cudaprobe_search {
     VECTOR(cudaprobe_toolkit) toolkits; /* does not change after the search */
     const char *failure;                /* why none is chosen */
 
-    pthread_mutex_t lock; /* for all else, since questions are answered when first asked */
-    bool exhausted;       /* an answer was left half made */
+    struct mutex lock; /* for all else, since questions are answered when first asked */
+    bool exhausted;    /* an answer was left half made */
     const char *message;
     const struct plan *plan; /* for generating; NULL until then */
     bool host_compiler_asked;

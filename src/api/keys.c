@@ -39,7 +39,10 @@ static const struct plan *plan_with_stubs(const struct question *question)
     if (question->toolkit->host->inspected)
         fail(question, "its stub is made on the machine itself");
     struct plan plan = *plan_of(question);
-    plan.root = plan_root_for_linking(&plan, question->toolkit);
+    if (plan.platform->system == SYSTEM_WINDOWS)
+        plan.root = plan_windows_root(&plan, question->toolkit, ROOT_IF_NEEDED);
+    else
+        plan.root = plan_root_for_linking(&plan, question->toolkit);
     struct root *root = NEW(question->arena, struct root);
     *root = root_prepare(live, &plan, ROOT_IN_CACHE, cache_folder(live, true), &(finding_list){0});
     root_write(live, root);
@@ -83,6 +86,11 @@ static struct list get_library_dirs(const struct question *question)
     return toolkit_library_dirs(question->toolkit);
 }
 
+static struct list get_dll_dirs(const struct question *question)
+{
+    return plan_of(question)->dll_dirs;
+}
+
 static struct list get_libdevice(const struct question *question)
 {
     struct toolkit *toolkit = question->toolkit;
@@ -104,9 +112,11 @@ static struct list get_host_compiler(const struct question *question)
     if (!toolkit_has(toolkit, "nvcc"))
         fail(question, toolkit_part_named(toolkit, "nvcc")->missing);
     const struct host_compiler *compiler = toolkit_host_compiler(toolkit);
-    return one(question, compiler->path,
-               str_format(question->arena, "nvcc accepts none that is installed\n%s",
-                          host_compiler_advice(toolkit->scope, compiler)));
+    return one(
+        question, compiler->path,
+        str_format(question->arena, "nvcc accepts none that is %s\n%s",
+                   toolkit->host->platform->system == SYSTEM_WINDOWS ? "on PATH" : "installed",
+                   compiler->advice));
 }
 
 static struct list get_architectures(const struct question *question)
@@ -142,7 +152,10 @@ static struct list get_flags(const struct question *question,
     const struct link *link = plan_link(plan, question->component->name);
     if (link->missing)
         fail(question, link->missing);
-    if (link->made && make == flags_to_link) {
+    bool needs_stubs = false;
+    EACH (name, link->order)
+        needs_stubs |= plan_link(plan, name)->made;
+    if (needs_stubs && make == flags_to_link) {
         plan = plan_with_stubs(question);
         link = plan_link(plan, link->name);
     }
@@ -175,6 +188,7 @@ static const struct key {
     {"reason", get_reason, false, 0},
     {"include-dirs", get_include_dirs, true, 0},
     {"library-dirs", get_library_dirs, true, 0},
+    {"dll-dirs", get_dll_dirs, true, 0},
     {"libdevice", get_libdevice, true, 0},
     {"compiler-version", get_compiler_version, true, 0},
     {"host-compiler", get_host_compiler, true, 0},

@@ -32,7 +32,7 @@ cudaprobe_status cudaprobe_search_run(const cudaprobe_request *request, cudaprob
     cudaprobe_search *search = *result = calloc(1, sizeof *search);
     if (!search)
         return CUDAPROBE_NO_MEMORY;
-    pthread_mutex_init(&search->lock, NULL);
+    mutex_init(&search->lock);
     cudaprobe_status status = arena_try(&search->arena, run, &(struct call){request, search});
     search->message = "";
     if (status != CUDAPROBE_OK) {
@@ -50,7 +50,7 @@ void cudaprobe_search_free(cudaprobe_search *search)
 {
     if (!search)
         return;
-    pthread_mutex_destroy(&search->lock);
+    mutex_destroy(&search->lock);
     arena_free(&search->arena);
     free(search);
 }
@@ -59,10 +59,10 @@ const char *cudaprobe_search_message(const cudaprobe_search *search)
 {
     if (!search)
         return cudaprobe_status_message(CUDAPROBE_NO_MEMORY);
-    pthread_mutex_t *lock = (pthread_mutex_t *)&search->lock;
-    pthread_mutex_lock(lock);
+    struct mutex *lock = (struct mutex *)&search->lock;
+    mutex_lock(lock);
     const char *message = search->message;
-    pthread_mutex_unlock(lock);
+    mutex_unlock(lock);
     return message;
 }
 

@@ -4,14 +4,14 @@ cudaprobe_status search_call(const cudaprobe_search *given, void (*work)(void *)
 {
     cudaprobe_search *search = (cudaprobe_search *)given;
     cudaprobe_status status = CUDAPROBE_NO_MEMORY;
-    pthread_mutex_lock(&search->lock);
+    mutex_lock(&search->lock);
     if (!search->exhausted)
         status = arena_try(&search->arena, work, context);
     if (status == CUDAPROBE_NO_MEMORY) {
         search->exhausted = true;
         search->message = cudaprobe_status_message(status);
     }
-    pthread_mutex_unlock(&search->lock);
+    mutex_unlock(&search->lock);
     return status;
 }
 

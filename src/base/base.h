@@ -9,7 +9,14 @@
 #include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
-#define PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#if defined(__MINGW32__) && !defined(__clang__)
+#define FORMAT(at, first) __attribute__((format(gnu_printf, at, first)))
+#elif defined(__GNUC__)
+#define FORMAT(at, first) __attribute__((format(printf, at, first)))
+#else
+#define FORMAT(at, first)
+#endif
+#define PRINTF(at) FORMAT(at, (at) + 1)
 #define SPACES " \t\r\n"
 
 /* arena.c: everything is allocated here and freed at once. A failure, running out of memory
@@ -102,15 +109,13 @@ uint64_t hash_text(uint64_t hash, const char *text);
 char *str_copy(struct arena *arena, const char *text, size_t length);
 char *str_clone(struct arena *arena, const char *text);
 char *str_format(struct arena *arena, const char *format, ...) PRINTF(2);
-char *str_vformat(struct arena *arena, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
+char *str_vformat(struct arena *arena, const char *format, va_list arguments) FORMAT(2, 0);
 bool str_equal(const char *a, const char *b);                /* false if either is NULL */
 bool str_equal_folded(const char *a, const char *b);         /* likewise */
 const char *str_after(const char *text, const char *prefix); /* NULL without that prefix */
 bool str_ends(const char *text, const char *suffix);
 bool str_among(const char *text, const char *const *choices);
-bool str_matches(const char *text, const char *const *patterns); /* shell patterns */
-const char *str_or(const char *text, const char *otherwise);     /* the first that is not NULL */
+const char *str_or(const char *text, const char *otherwise); /* the first that is not NULL */
 char *str_lower(struct arena *arena, const char *text);
 char *str_trim(struct arena *arena, const char *text);
 struct list str_split(struct arena *arena, const char *text,
@@ -120,6 +125,15 @@ const char *str_for_shell(struct arena *arena, const char *text); /* quoted only
 const char *str_next_line(const char *text);                      /* NULL after the last */
 /* ` (did you mean "x"?)` if one of the choices is a typing slip away, otherwise "". */
 const char *str_suggest(struct arena *arena, const char *word, struct list choices);
+
+#ifdef _WIN32
+void *memmem(const void *bytes, size_t size, const void *wanted, size_t wanted_size);
+#endif
+
+/* pattern.c: "*" takes slashes too, and only a dot takes a dot at the start. */
+
+bool pattern_matches(const char *pattern, const char *text, bool folded);
+bool str_matches(const char *text, const char *const *patterns);
 
 /* text.c: a string under construction. */
 
@@ -143,12 +157,13 @@ const char *path_parent(struct arena *arena, const char *path);
 const char *path_name(const char *path);
 bool path_within(const char *path, const char *folder); /* or equal to it */
 
-/* A file or link that is to be made. */
+/* A file or link that is to be made. A copy is a hard link where it can be. */
 struct entry {
     const char *path;
-    const char *content; /* a link's target, for a link */
-    enum entry_kind { ENTRY_FILE, ENTRY_SCRIPT, ENTRY_LINK } kind;
+    const char *content; /* a link's target, or the file that a copy is of */
+    enum entry_kind { ENTRY_FILE, ENTRY_SCRIPT, ENTRY_LINK, ENTRY_COPY } kind;
     size_t binary_size; /* of a content that is not text; otherwise 0 */
+    const char *stamp;  /* of a copy: the size and time that it shares with its original */
 };
 
 static inline size_t entry_size(const struct entry *entry)

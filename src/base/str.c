@@ -1,6 +1,5 @@
 #include "base/base.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 
 char *str_copy(struct arena *arena, const char *text, size_t length)
@@ -72,14 +71,6 @@ bool str_among(const char *text, const char *const *choices)
 {
     EACH_IN (choice, choices)
         if (str_equal(text, choice))
-            return true;
-    return false;
-}
-
-bool str_matches(const char *text, const char *const *patterns)
-{
-    EACH_IN (pattern, patterns)
-        if (fnmatch(pattern, text, FNM_PERIOD) == 0)
             return true;
     return false;
 }
@@ -164,3 +155,14 @@ const char *str_for_shell(struct arena *arena, const char *text)
         return text;
     return str_format(arena, "'%s'", str_replace(arena, text, "'", "'\\''"));
 }
+
+#ifdef _WIN32
+void *memmem(const void *bytes, size_t size, const void *wanted, size_t wanted_size)
+{
+    const char *at = bytes, *end = at + size;
+    for (; (at = memchr(at, *(const char *)wanted, (size_t)(end - at))); at++)
+        if ((size_t)(end - at) >= wanted_size && memcmp(at, wanted, wanted_size) == 0)
+            return (void *)at;
+    return NULL;
+}
+#endif

@@ -77,7 +77,7 @@ static void examine(struct checker *checker, struct checked *file, struct file *
     if (file->built.kind == BUILT_PROGRAM && facts.soname) /* some can be run as well */
         file->built.kind = BUILT_LIBRARY;
     if (!needs_runtime(&facts) && !component_of_library(file->path))
-        file->static_runtime = built_static_runtime(&source->bytes, file->built.constants);
+        file->static_runtime = built_static_runtime(&source->bytes, &file->built);
     file->uses_cuda =
         file->built.code.modules.count || file->static_runtime || component_of_library(file->path);
 
@@ -91,7 +91,10 @@ static void examine(struct checker *checker, struct checked *file, struct file *
     if (file->uses_cuda && facts.valid && !loader)
         finding_add(host->arena, &file->findings, "other-machine", SEVERITY_NOTE,
                     "name that machine's files with --inspect-root",
-                    "it is for another CPU, so its libraries were not checked");
+                    "it is for another %s, so its libraries were not checked",
+                    file->built.for_windows == (host->platform->system == SYSTEM_WINDOWS)
+                        ? "CPU"
+                        : "system");
 }
 
 static void check_file(struct visit *visit, struct checked *file)
@@ -190,8 +193,7 @@ void check_paths(struct search *search, struct list paths, reporter *report, voi
 {
     struct arena *arena = search->host.arena;
     /* The loader sees the environment as it is, with any settings of `env`. */
-    struct host host = host_apart(&search->live, arena);
-    host.inspected = search->host.inspected;
+    struct host host = search_host_as_it_is(search);
     struct walk walk = {{search, &host, .pages = pages_new(arena), .other_pages = pages_new(arena)},
                         report,
                         context,

@@ -93,11 +93,14 @@ struct image *image_of(struct checker *checker, const char *path);
 struct process process_of(struct checker *checker, struct host *host, const struct loader *loader,
                           const char *path);
 
+const struct object *process_object(const struct host *host, const struct process *process,
+                                    const char *name);
+
 /* names.c */
 
 /* The component that a library's file belongs to; NULL if it is not one of CUDA's. */
 const struct component *component_of_library(const char *name);
-int major_of_library(const struct host *host, const char *name); /* 0 if its name does not say */
+int major_of_library(const char *name); /* 0 if its name does not say */
 
 /* The result for one file, in the arena of its own host. */
 struct checked {

@@ -14,7 +14,7 @@ static const char *find_nearby(struct host *host, const struct object *object)
     if (found || !site)
         return found;
     site = str_copy(host->arena, user, (size_t)(site - user) + strlen("-packages"));
-    EACH_IN (pattern, STRINGS("nvidia/*/lib", "torch/lib"))
+    EACH_IN (pattern, STRINGS("nvidia/*/lib", "torch/lib", "nvidia/*/bin", "nvidia/*/bin/x86_64"))
         EACH (folder, fs_glob(host, site, pattern))
             found = str_or(found, fs_file(host, folder, object->name));
     return found;
@@ -33,7 +33,8 @@ static const char *find_in_toolkits(struct checker *checker, const char *name)
         arena_try(checker->host->arena, search_all, search);
     checker->has_searched = true;
     for (size_t i = 0; i < search->contenders.count; i++) {
-        folder_list folders = search->contenders.items[i]->toolkit->folders.libraries;
+        const struct folders *all = &search->contenders.items[i]->toolkit->folders;
+        folder_list folders = all->dlls.count ? all->dlls : all->libraries;
         for (size_t f = 0; f < folders.count; f++)
             if (fs_file(checker->host, folders.items[f].path, name))
                 return fs_file(checker->host, folders.items[f].path, name);
@@ -45,7 +46,7 @@ static const char *install_advice(const struct checked *file, const struct objec
 {
     struct host *host = file->host;
     const struct component *component = component_of_library(object->name);
-    int major = major_of_library(host, object->name);
+    int major = major_of_library(object->name);
     major = major ? major : file->major;
     if (!major)
         return str_format(host->arena, "install NVIDIA's %s", component->package);
@@ -70,9 +71,13 @@ static void report_missing(struct checker *checker, struct checked *file,
     struct arena *arena = host->arena;
     const char *near = find_nearby(host, object);
     if (near && file->built.kind == BUILT_LIBRARY) {
-        finding_add(arena, &file->findings, "needs-loading-first", SEVERITY_NOTE,
-                    "nothing to do if its package loads that first; otherwise give it a run path",
-                    "%s has no run path to %s", user_of(object), near);
+        finding_add(
+            arena, &file->findings, "needs-loading-first", SEVERITY_NOTE,
+            file->built.for_windows
+                ? "nothing to do if its package loads that first, or calls os.add_dll_directory"
+                : "nothing to do if its package loads that first; otherwise give it a run path",
+            "%s %s %s", user_of(object),
+            file->built.for_windows ? "will not find by itself" : "has no run path to", near);
         return;
     }
     if (!near && file->built.kind == BUILT_LIBRARY && is_optional_part(object->name)) {
@@ -84,7 +89,13 @@ static void report_missing(struct checker *checker, struct checked *file,
     }
     const char *found = str_or(near, find_in_toolkits(checker, object->name)),
                *fix = install_advice(file, object);
-    if (found) {
+    if (found && file->built.for_windows) {
+        const char *folder = path_for_windows(arena, path_parent(arena, found));
+        fix = str_format(arena,
+                         "copy it beside the program\nadd %s to PATH, or in Python give it to "
+                         "os.add_dll_directory",
+                         folder);
+    } else if (found) {
         const char *folder = str_for_shell(arena, path_parent(arena, found));
         fix = str_format(arena, "link %s with -Wl,-rpath,%s\nexport %s=%s", user_of(object), folder,
                          host->platform->loader.variable, folder);
@@ -121,8 +132,9 @@ static void check_found(struct checked *file, const struct object *object)
                     str_or(object->image->built.problem, "is not a library"));
         return;
     }
-    if (object->image->facts.needed.count &&
-        !folder_holds_stubs(host, path_parent(host->arena, object->image->real)))
+    if (file->built.for_windows ||
+        (object->image->facts.needed.count &&
+         !folder_holds_stubs(host, path_parent(host->arena, object->image->real))))
         return;
     const char *const origins[] = {[VIA_RUN_PATH] = "the run path",
                                    [VIA_VARIABLE] = host->platform->loader.variable,
@@ -140,7 +152,7 @@ static void check_majors(struct checker *checker, struct checked *file)
     file->major = file->static_runtime;
     for (size_t i = 0; i < file->process.objects.count; i++) {
         const struct object *object = file->process.objects.items[i];
-        int major = major_of_library(file->host, object->name);
+        int major = major_of_library(object->name);
         if (major && file->major && major != file->major) {
             other_major = major < file->major ? major : file->major;
             other = major < file->major ? path_name(object->name) : newest;

@@ -9,7 +9,9 @@ struct loader loader_new(struct host *host, const struct cpu *cpu)
     const struct loader_rules *rules = &host->platform->loader;
     struct loader loader = {.host = host, .cpu = cpu};
     const char *value = env_get(host, rules->variable);
-    if (value)
+    if (host->platform->system == SYSTEM_WINDOWS)
+        loader.named = env_path(host);
+    else if (value)
         loader.named = run_path_folders(host, cpu, str_replace(arena, value, ";", ":"), NULL);
 
     uint64_t size = fs_is_file(host, rules->cache) ? fs_size(host, rules->cache) : 0;

@@ -15,8 +15,34 @@ static bool has_stem(const char *words, const char *stem, size_t length, bool or
     return false;
 }
 
+static const struct component *component_of_dll(const char *name, size_t length)
+{
+    char stem[64] = {0};
+    if (length >= sizeof stem)
+        return NULL;
+    /* delvewheel puts a hash after the whole name. */
+    bool has_hash = length > 33 && name[length - 33] == '-';
+    memcpy(stem, name, has_hash ? length - 33 : length);
+    if (str_equal_folded(stem, "nvcuda"))
+        return component_find("cuda_driver");
+    if (str_equal_folded(stem, "nvml"))
+        return component_find("nvml");
+    EACH_COMPONENT (component) {
+        const char *own = str_or(component->files, component->name);
+        if (component->kind != KIND_SHARED)
+            continue;
+        if (str_equal_folded(stem, own) ||
+            ((component->traits & ADDON) && str_after(str_after(stem, own), "_")))
+            return component;
+    }
+    return NULL;
+}
+
 const struct component *component_of_library(const char *name)
 {
+    struct dll_name dll = dll_name_of(name);
+    if (dll.stem_length)
+        return component_of_dll(path_name(name), dll.stem_length);
     const char *stem = str_after(path_name(name), "lib");
     if (!stem)
         return NULL;
@@ -32,10 +58,10 @@ const struct component *component_of_library(const char *name)
     return NULL;
 }
 
-int major_of_library(const struct host *host, const char *name)
+int major_of_library(const char *name)
 {
     const struct component *component = component_of_library(name);
     if (!component || !(component->traits & SAME_MAJOR))
         return 0;
-    return leading_number(library_version_text(host->platform, name));
+    return library_major(dll_name_of(name).stem_length ? &platform_windows : &platform_linux, name);
 }

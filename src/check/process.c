@@ -15,8 +15,9 @@ struct image *image_of(struct checker *checker, const char *path)
         struct file file;
         file_open(&file, host, real, checker->other_pages);
         image = NEW(host->arena, struct image);
-        *image = (struct image){real, binary_read(host, real),
-                                .built = built_read(host->arena, &file.bytes, file.size, false)};
+        image->real = real;
+        image->built = built_read(host->arena, &file.bytes, file.size, false);
+        image->facts = (image->built.for_windows ? pe_read : elf_read)(host->arena, &file.bytes);
         file_close(&file);
         map_add(host->arena, &checker->images, real, image);
     }
@@ -38,6 +39,15 @@ static struct list folders_of_object(const struct loader *loader, const struct o
 static struct run_paths run_paths_of(const struct loader *loader, const struct object *object)
 {
     struct run_paths paths = {0};
+    if (loader->host->platform->system ==
+        SYSTEM_WINDOWS) { /* the program's folder, then the system's */
+        while (object->parent)
+            object = object->parent;
+        paths.first =
+            list_of(loader->host->arena, path_parent(loader->host->arena, object->found.path));
+        list_extend(loader->host->arena, &paths.first, loader->standard);
+        return paths;
+    }
     if (object->image->facts.run_path && !object->image->facts.run_path_first) {
         paths.second = folders_of_object(loader, object);
         return paths;
@@ -46,6 +56,17 @@ static struct run_paths run_paths_of(const struct loader *loader, const struct o
         if (object->image->facts.run_path_first)
             list_extend(loader->host->arena, &paths.first, folders_of_object(loader, object));
     return paths;
+}
+
+static const char *key_of(const struct host *host, struct arena *arena, const char *name)
+{
+    return host->platform->folds_case ? str_lower(arena, name) : name;
+}
+
+const struct object *process_object(const struct host *host, const struct process *process,
+                                    const char *name)
+{
+    return map_get(&process->by_name, key_of(host, host->arena, name));
 }
 
 static void add(struct checker *checker, struct arena *arena, struct process *process,
@@ -63,7 +84,7 @@ static void add(struct checker *checker, struct arena *arena, struct process *pr
     }
     if (!wanted.image) /* another file's run path may still find it */
         return;
-    map_add(arena, &process->by_name, wanted.name, object);
+    map_add(arena, &process->by_name, key_of(checker->host, arena, wanted.name), object);
     map_add(arena, &process->by_name, wanted.image->real, object);
     if (wanted.image->facts.soname)
         map_add(arena, &process->by_name, wanted.image->facts.soname, object);
@@ -74,7 +95,9 @@ static void add_needed(struct checker *checker, const struct loader *loader,
 {
     struct run_paths paths = run_paths_of(loader, object);
     EACH (name, names) {
-        const struct object *loaded = map_get(&process->by_name, name);
+        if (str_matches(name, STRINGS("api-ms-*", "ext-ms-*"))) /* parts of Windows, and no files */
+            continue;
+        const struct object *loaded = process_object(loader->host, process, name);
         for (const struct object *above = object->parent; loaded && above; above = above->parent)
             if (above == loaded)
                 process->cycle = object;
@@ -91,11 +114,18 @@ struct process process_of(struct checker *checker, struct host *host, const stru
     loader.host = host;
     struct process process = {0};
     add(checker, host->arena, &process, (struct object){path, .found.path = path});
-    add_needed(checker, &loader, &process, process.objects.items[0],
-               str_split(host->arena, env_get(host, "LD_PRELOAD"), " :"));
+    bool on_windows = host->platform->system == SYSTEM_WINDOWS;
+    if (!on_windows)
+        add_needed(checker, &loader, &process, process.objects.items[0],
+                   str_split(host->arena, env_get(host, "LD_PRELOAD"), " :"));
+    else if (pattern_matches("*.pyd", path, true)) /* Python leaves PATH out */
+        loader.named = (struct list){0};
     for (size_t i = 0; i < process.objects.count; i++) {
         const struct object *object = process.objects.items[i];
-        if (object->image)
+        bool is_windows_own =
+            on_windows && i && object->image &&
+            host->platform->loader.is_default(path_parent(host->arena, object->found.path));
+        if (object->image && !is_windows_own)
             add_needed(checker, &loader, &process, object, object->image->facts.needed);
     }
     return process;

@@ -1,5 +1,6 @@
 /* Functions of CUDA's libraries that a file calls, and that the loaded version lacks. */
 #include "check/check.h"
+#include "formats/pe.h"
 
 /* These libraries give their symbols no version, so the names say whose they are. */
 static const char *owner_by_name(const char *name)
@@ -70,22 +71,46 @@ static const char *first_lacking(struct checker *checker, const struct process *
     return lacking;
 }
 
+/* On Windows each import names its DLL, and no other can supply it. */
+static const char *first_lacking_in_dll(struct checker *checker, struct host *host,
+                                        const struct image *user, const char *needed,
+                                        const struct image *dll)
+{
+    struct file file;
+    file_open(&file, host, dll->real, checker->pages);
+    struct map exported = {0};
+    EACH (name, pe_exports(host->arena, &file.bytes))
+        map_add(host->arena, &exported, name, name);
+    file_close(&file);
+
+    file_open(&file, host, user->real, checker->pages);
+    struct list imported = pe_imports(host->arena, &file.bytes, needed);
+    file_close(&file);
+    EACH (name, imported)
+        if (!map_get(&exported, name))
+            return name;
+    return NULL;
+}
+
 static void check_pair(struct checker *checker, struct checked *file, const struct object *user,
                        const char *needed)
 {
     struct arena *arena = file->host->arena;
     const struct component *component = component_of_library(needed);
-    const struct object *library = map_get(&file->process.by_name, needed);
+    const struct object *library = process_object(file->host, &file->process, needed);
     if (!component || !library || library->image->built.problem ||
-        !library->image->built.tables.symbols.size ||
+        (!library->image->built.tables.symbols.size && !library->image->built.for_windows) ||
         (component->kind == KIND_DRIVER &&
          (!checker->machine.is_this_one || library_is_stub(file->host, library->found.path))))
         return;
     const char *pair = str_format(arena, "%s\n%s", user->image->real, library->image->real);
     if (map_get(&checker->judged, pair))
         return;
-    const char *name = first_lacking(checker, &file->process, imports_of(checker, user->image),
-                                     needed, library->image);
+    const char *name =
+        file->built.for_windows
+            ? first_lacking_in_dll(checker, file->host, user->image, needed, library->image)
+            : first_lacking(checker, &file->process, imports_of(checker, user->image), needed,
+                            library->image);
     if (!name) {
         map_add(checker->host->arena, &checker->judged, str_clone(checker->host->arena, pair), "");
         return;

@@ -1,9 +1,5 @@
 #include "cli/cli.h"
 
-#include <getopt.h>
-
-enum { IN_TABLE = 1 }; /* what getopt_long returns for a row of options.def */
-
 void usage_error(struct arena *arena, const char *format, ...)
 {
     va_list arguments;
@@ -19,19 +15,6 @@ bool option_is_for(struct arena *arena, const struct option_row *option, const c
     return list_has(str_split(arena, option->commands, " "), command);
 }
 
-static const struct option *long_options(struct arena *arena)
-{
-    VECTOR(struct option) options = {0};
-    for (const struct option_row *row = option_rows; row->name; row++) {
-        int argument = row->type == OPTION_SWITCH ? no_argument : required_argument;
-        if (!str_equal(row->commands, "library"))
-            PUSH(arena, options, {row->name, argument, NULL, IN_TABLE});
-    }
-    PUSH(arena, options, {"help", no_argument, NULL, 'h'});
-    PUSH(arena, options, {"version", no_argument, NULL, 'V'});
-    return options.items;
-}
-
 static const struct command *find_command(const struct run *run, const char *name)
 {
     struct list names = {0};
@@ -44,22 +27,23 @@ static const struct command *find_command(const struct run *run, const char *nam
                 str_suggest(run->arena, name, names));
 }
 
-/* getopt_long takes abbreviations, which a later option could make ambiguous. */
-static const struct option_row *check_option(struct arena *arena, const struct option *options,
-                                             const char *word, int result)
+/* No abbreviation is taken, since a later option could make it ambiguous. */
+static const struct option_row *find_option(struct arena *arena, const char *word)
 {
     struct list names = {0};
-    for (; options->name; options++)
-        list_add(arena, &names, options->name);
+    for (const struct option_row *row = option_rows; row->name; row++)
+        if (!str_equal(row->commands, "library"))
+            list_add(arena, &names, row->name);
+    list_extend(arena, &names, list_from(arena, STRINGS("help", "version")));
+
     const char *name = word + strspn(word, "-");
     name = str_copy(arena, name, strcspn(name, "="));
-    if (!str_after(word, "--") || !list_has(names, name))
+    if (!str_after(word, "--") || word[2] == '-' || !list_has(names, name))
         usage_error(arena, "there is no option %s%s", word, str_suggest(arena, name, names));
-    if (result == ':')
-        usage_error(arena, "--%s needs a value", name);
-    if (result != IN_TABLE)
+    const struct option_row *option = option_find(name);
+    if (!option || (option->type == OPTION_SWITCH && strchr(word, '=')))
         usage_error(arena, "--%s takes no value", name);
-    return option_find(name);
+    return option;
 }
 
 struct joining {
@@ -119,32 +103,41 @@ static void check_command(const struct run *run, struct list given_options)
         usage_error(arena, "%s does not take \"%s\"", command->name, run->operands.items[most]);
 }
 
-void arguments_parse(struct run *run, int count, char **words)
+/* Returns the number of further words that it took. */
+static size_t take_option(struct run *run, const char *const *words, struct list *given)
 {
-    struct arena *arena = run->arena;
-    const struct option *options = long_options(arena);
+    const struct option_row *option = find_option(run->arena, words[0]);
+    const char *value = option->type == OPTION_SWITCH ? "1" : str_after(strchr(words[0], '='), "=");
+    size_t taken = !value;
+    value = str_or(value, words[1]);
+    if (!value)
+        usage_error(run->arena, "--%s needs a value", option->name);
+    note_slip(run, option, value);
+    request_set(run->arena, &run->request, option, value);
+    list_add_new(run->arena, given, option->name);
+    return taken;
+}
+
+void arguments_parse(struct run *run, struct list words)
+{
     struct list given_options = {0};
-    opterr = 0;
-    for (bool operands_only = false; optind < count;) {
-        const char *word = words[optind];
-        int result = operands_only ? -1 : getopt_long(count, words, "+:hV", options, NULL);
-        if (result == 'h' || result == 'V') {
-            run->command = find_command(run, result == 'h' ? "help" : "version");
+    bool operands_only = false;
+    for (size_t i = 1; i < words.count; i++) {
+        const char *word = words.items[i];
+        bool is_option = !operands_only && word[0] == '-' && word[1];
+        if (is_option && str_matches(word, STRINGS("-[hV]*", "--help", "--version"))) {
+            run->command = find_command(run, word[strspn(word, "-")] == 'h' ? "help" : "version");
             run->operands = (struct list){0};
             return;
         }
-        if (result != -1) {
-            const struct option_row *option = check_option(arena, options, word, result);
-            const char *value = option->type == OPTION_SWITCH ? "1" : optarg;
-            note_slip(run, option, value);
-            request_set(arena, &run->request, option, value);
-            list_add_new(arena, &given_options, option->name);
-        } else if (!operands_only && str_equal(word, "--")) {
+        if (is_option && str_equal(word, "--")) {
             operands_only = true;
+        } else if (is_option) {
+            i += take_option(run, words.items + i, &given_options);
         } else if (!run->command) {
-            run->command = find_command(run, words[optind++]);
+            run->command = find_command(run, word);
         } else {
-            list_add(arena, &run->operands, words[optind++]);
+            list_add(run->arena, &run->operands, word);
             operands_only |= run->command->operands == OPERANDS_COMMAND;
         }
     }

@@ -30,7 +30,7 @@ struct command {
 
 /* arguments.c */
 
-void arguments_parse(struct run *run, int count, char **words);
+void arguments_parse(struct run *run, struct list words);
 bool option_is_for(struct arena *arena, const struct option_row *option, const char *command);
 _Noreturn void usage_error(struct arena *arena, const char *format, ...) PRINTF(2);
 

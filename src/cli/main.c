@@ -8,6 +8,7 @@ static const struct command commands[] = {
     {"list", command_list, "", "every toolkit, and why each other one lost", NULL, OPERANDS_NONE},
     {"get", command_get, "KEY",
      "one value, or one a line: version, release, layout, location, include-dirs, library-dirs, "
+     "dll-dirs, "
      "libdevice, compiler-version, host-compiler, architectures, components, inputs, tool.NAME, "
      "library.NAME, cflags.NAME, link.NAME",
      "a key", OPERANDS_ONE},
@@ -34,7 +35,6 @@ static const struct command commands[] = {
 };
 
 struct invocation {
-    int count;
     char **words;
     struct run run;
     cudaprobe_status status;
@@ -43,7 +43,7 @@ struct invocation {
 static void perform(void *context)
 {
     struct invocation *invocation = context;
-    arguments_parse(&invocation->run, invocation->count, invocation->words);
+    arguments_parse(&invocation->run, process_arguments(invocation->run.arena, invocation->words));
     invocation->run.command->perform(&invocation->run);
 }
 
@@ -55,8 +55,9 @@ static void warn(void *context)
 
 int main(int count, char **words)
 {
+    (void)count;
     struct arena arena = {0};
-    struct invocation invocation = {count, words, .run = {.arena = &arena, .commands = commands}};
+    struct invocation invocation = {words, .run = {.arena = &arena, .commands = commands}};
     struct run *run = &invocation.run;
     run->request.interrupted = process_defer_signals();
     invocation.status = arena_try(&arena, perform, &invocation);

@@ -46,7 +46,7 @@ static void add_programs(struct text *text, struct toolkit *toolkit)
     const struct host_compiler *compiler = toolkit_host_compiler(toolkit);
     version = "unknown";
     if (compiler->major)
-        version = str_format(arena, "%s %d", host_compiler_family(compiler), compiler->major);
+        version = host_compiler_text(arena, compiler);
     add_row(text, "host compiler", version, compiler->path);
 }
 

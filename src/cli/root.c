@@ -4,6 +4,8 @@
 /* Without "." or a closing slash, so that the path is the same once the folder exists. */
 static const char *plain_path(struct host *live, const char *path)
 {
+    if (live->platform->system == SYSTEM_WINDOWS)
+        return fs_absolute(live, path);
     struct list steps = {0};
     EACH (step, str_split(live->arena, fs_absolute(live, path), "/"))
         if (!str_equal(step, "."))
@@ -16,7 +18,7 @@ static struct plan make_root(struct run *run, struct toolkit *toolkit)
     struct host *live = &run->search.live;
     struct plan_options options = {.no_run_paths = run->search.request.no_rpath,
                                    .driver_by_name = run->search.request.library_path,
-                                   .root = ROOT_ALWAYS};
+                                   .root = run->request.prefix ? ROOT_WHOLE : ROOT_ALWAYS};
     const struct plan *plan = plan_make(toolkit, options);
     struct root root;
     if (run->request.prefix)
@@ -32,7 +34,7 @@ void command_root(struct run *run)
 {
     run_search(run);
     struct plan plan = make_root(run, search_result(&run->search)->toolkit);
-    run_print(str_format(run->arena, "%s\n", plan.root_path));
+    run_print(str_format(run->arena, "%s\n", plan_classic_tree(&plan)));
 }
 
 /* The first nvcc on PATH that is not the toolkit's own. */
@@ -82,7 +84,8 @@ static setting_list settings_for(struct run *run, struct toolkit *toolkit)
     struct surroundings surroundings = {
         .now = live->environment,
         .before = search->host.environment,
-        .package = fs_folder(live, prefix, "share/cmake/CudaProbe"),
+        .package = str_or(fs_folder(live, prefix, "share/cmake/CudaProbe"),
+                          fs_folder(live, prefix, "Scripts/CudaProbe")),
         .require = search->request.require,
         .compiler = search->request.compiler,
         /* After `env`, it would hide the other toolkits from `list` for good. */
@@ -120,18 +123,44 @@ static const char *settings_json(struct arena *arena, setting_list settings)
     return json_end(&json);
 }
 
+static enum shell shell_of(const struct run *run, const struct platform *platform)
+{
+    static const struct {
+        const char *name;
+        enum shell shell;
+    } shells[] = {{"sh", SHELL_SH},
+                  {"bash", SHELL_SH},
+                  {"zsh", SHELL_SH},
+                  {"fish", SHELL_FISH},
+                  {"powershell", SHELL_POWERSHELL},
+                  {"pwsh", SHELL_POWERSHELL},
+                  {"cmd", SHELL_CMD}};
+    bool on_windows = platform->system == SYSTEM_WINDOWS;
+    const char *name = str_or(run->request.shell, on_windows ? "powershell" : "sh");
+    for (size_t i = 0; i < COUNT(shells); i++) {
+        if (!str_equal_folded(name, shells[i].name))
+            continue;
+        if (on_windows && shells[i].shell < SHELL_POWERSHELL)
+            usage_error(run->arena,
+                        "%s spells PATH in its own way on Windows; use `cuda-probe exec` there",
+                        name);
+        return shells[i].shell;
+    }
+    usage_error(run->arena,
+                "there is no syntax for the shell \"%s\"; there are sh, fish, powershell and cmd",
+                name);
+}
+
 void command_env(struct run *run)
 {
-    const char *shell = str_or(run->request.shell, "sh");
-    if (!str_among(shell, STRINGS("sh", "bash", "zsh", "fish")))
-        usage_error(run->arena, "there is no syntax for the shell \"%s\"; there are sh and fish",
-                    shell);
+    shell_of(run, &platform_linux); /* wrong usage comes before a failed search */
     run_search(run);
     setting_list settings = settings_for(run, search_result(&run->search)->toolkit);
     if (run->request.json)
         run_print(settings_json(run->arena, settings));
     else
-        run_print(settings_for_shell(run->arena, settings, str_equal(shell, "fish")));
+        run_print(
+            settings_for_shell(run->arena, settings, shell_of(run, run->search.host.platform)));
 }
 
 static struct list environment_for(struct run *run, struct toolkit *toolkit)
@@ -140,7 +169,8 @@ static struct list environment_for(struct run *run, struct toolkit *toolkit)
     run->search.scope.for_wheel = run_builds_wheel(run, toolkit);
     setting_list settings = settings_for(run, toolkit);
     for (const struct setting *setting = settings.items; setting->name; setting++)
-        environment = environment_with(run->arena, environment, setting->name, setting->value);
+        environment = variable_with(run->arena, toolkit->host->platform, environment, setting->name,
+                                    setting->value);
     return environment;
 }
 
@@ -160,7 +190,7 @@ static void take_turn(void *context)
     environment = environment_with(run->arena, environment, "CUDA_PROBE_EACH", "1");
     run_warn_of(run, turn->toolkit->findings, true);
     run_warn_of(run, run->findings, true);
-    turn->status = process_run(run->operands, environment);
+    turn->status = process_run(run->arena, run->operands, environment);
 }
 
 /* Returns whether the command succeeded, and says how it went in `outcome`. */
@@ -243,5 +273,5 @@ void command_exec(struct run *run)
     }
     struct list environment = environment_for(run, search_result(&run->search)->toolkit);
     run_warn(run, false);
-    process_become(run->operands, environment);
+    process_become(run->arena, run->operands, environment);
 }

@@ -1,17 +1,16 @@
 /* What the commands share. */
 #include "cli/cli.h"
 
-#include <stdio.h>
-
 void run_print(const char *text)
 {
-    fputs(text, stdout);
+    process_write(stdout, text);
 }
 
 void run_say(const struct run *run, const char *label, const char *text)
 {
     /* CMake says whose message it is. */
-    fprintf(stderr, "%s%s%s\n", run->request.from_package ? "" : "cuda-probe: ", label, text);
+    EACH_IN (part, STRINGS(run->request.from_package ? "" : "cuda-probe: ", label, text, "\n"))
+        process_write(stderr, part);
 }
 
 static void trace(const char *line, void *run)

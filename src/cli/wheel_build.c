@@ -4,7 +4,7 @@
 enum python_build { NO_WHEEL, WHEEL_TO_INSTALL, WHEEL_TO_KEEP };
 
 /* An editable install leaves its modules among the sources, far from CUDA's wheels. */
-static enum python_build python_build_of(struct list command)
+static enum python_build python_build_of(const struct host *host, struct list command)
 {
     enum python_build build = NO_WHEEL;
     bool by_front_end = false;
@@ -18,7 +18,8 @@ static enum python_build python_build_of(struct list command)
                  str_equal(word, "bdist_wheel") ||
                  (str_equal(previous, "-m") && str_equal(word, "build")))
             build = WHEEL_TO_KEEP;
-        by_front_end |= pip_is_named(word) || str_equal(path_name(word), "uv");
+        const char *program = program_name(host->arena, host->platform, word);
+        by_front_end |= pip_is_named(program) || str_equal(program, "uv");
         by_front_end &= !str_equal(word, "run");
         previous = word;
     }
@@ -28,7 +29,7 @@ static enum python_build python_build_of(struct list command)
 /* A module that is installed at once can count on CUDA's wheels only if they are there too. */
 bool run_builds_wheel(const struct run *run, const struct toolkit *toolkit)
 {
-    enum python_build build = python_build_of(run->operands);
+    enum python_build build = python_build_of(toolkit->host, run->operands);
     bool is_beside = path_within(toolkit->place->location, run->search.python.prefix);
     return run->search.request.wheel || build == WHEEL_TO_KEEP ||
            (build == WHEEL_TO_INSTALL && is_beside);

@@ -9,26 +9,26 @@ enum {
 
 const char *root_place_problem(const struct host *live, const char *folder)
 {
-    if (strpbrk(folder, UNSAFE_FOR_NVCC))
-        return "its path has spaces or shell characters";
+    if (strpbrk(folder, live->platform->unsafe_for_nvcc))
+        return strchr(live->platform->unsafe_for_nvcc, ' ')
+                   ? "its path has spaces or shell characters"
+                   : "its path has shell characters";
+    if (fs_ansi_name(live, folder) != folder)
+        return "its path has letters that the system's code page lacks";
     if (!programs_can_run_in(live, folder))
         return "its file system is mounted noexec";
     return NULL;
 }
 
-static const char *absolute_variable(struct host *live, const char *name)
-{
-    const char *value = env_get(live, name);
-    return value && live->platform->is_absolute(value) ? value : NULL;
-}
-
 static const char *usual_folder(struct host *live)
 {
-    const char *base = absolute_variable(live, "XDG_CACHE_HOME");
-    const char *home = absolute_variable(live, "HOME");
+    const char *base = env_folder(live, live->platform->variables.cache);
+    const char *home = env_folder(live, live->platform->variables.home);
     if (!base && home)
         base = path_join(live->arena, home, ".cache");
-    return base ? path_join(live->arena, base, "cuda-probe") : NULL;
+    if (!base)
+        return NULL;
+    return path_join(live->arena, str_or(fs_ansi_name(live, base), base), "cuda-probe");
 }
 
 static const char *try_folder(struct host *live, const char *folder, bool exposed, bool make)
@@ -55,32 +55,38 @@ static const char *folder_in(struct host *live, const char *base, bool make)
 const char *cache_folder(struct host *live, bool make)
 {
     const char *usual = usual_folder(live);
-    const char *problem = "neither XDG_CACHE_HOME nor HOME is set";
+    const char *problem =
+        str_format(live->arena, "neither %s nor %s is set", live->platform->variables.cache,
+                   live->platform->variables.home);
     if (usual)
         problem = try_folder(live, usual, false, make);
     if (!problem)
         return usual;
 
-    const char *const bases[] = {absolute_variable(live, "TMPDIR"), "/tmp", "/var/tmp",
-                                 absolute_variable(live, "XDG_RUNTIME_DIR")};
+    const char *const bases[] = {env_folder(live, live->platform->variables.temporary), "/tmp",
+                                 "/var/tmp", env_folder(live, "XDG_RUNTIME_DIR")};
     for (size_t i = 0; i < COUNT(bases); i++) {
         const char *folder = folder_in(live, bases[i], make);
         if (folder)
             return folder;
     }
     arena_fail(live->arena, CUDAPROBE_WRITE_FAILED,
-               "cannot keep a root in %s (%s), nor in a temporary folder\nSet XDG_CACHE_HOME, or "
+               "cannot keep a root in %s (%s), nor in a temporary folder\nSet %s, or "
                "name a folder with --prefix DIR.",
-               str_or(usual, "the cache"), problem);
+               str_or(usual, "the cache"), problem, live->platform->variables.cache);
 }
 
 static bool toolkit_is_gone(struct host *live, const char *root)
 {
     struct version made = version_of_txt(fs_text(live, fs_file(live, root, "version.txt")));
-    long number =
-        header_define(fs_text(live, fs_file(live, root, "include/cuda.h")), "CUDA_VERSION");
+    /* A link leads to the toolkit's own header, but a copy would outlast that. */
+    const char *original =
+        marker_parse(live->arena, fs_text(live, fs_file(live, root, ROOT_MARKER))).header;
+    const char *include =
+        original ? path_parent(live->arena, original) : path_join(live->arena, root, "include");
+    long number = header_define(fs_text(live, fs_file(live, include, "cuda.h")), "CUDA_VERSION");
     if (number < 0)
-        number = header_define(fs_text(live, fs_file(live, root, "include/cuda_runtime_api.h")),
+        number = header_define(fs_text(live, fs_file(live, include, "cuda_runtime_api.h")),
                                "CUDART_VERSION");
     return number < 0 || version_compare(version_of_number(number), made, 2);
 }

@@ -35,7 +35,7 @@ const char *root_folder_problem(const struct host *live, const struct plan *plan
     if (plan->root->whole)
         return root_place_problem(live, folder);
     /* Only the linker goes there, and each format can carry a space. */
-    return strpbrk(str_replace(live->arena, folder, " ", ""), UNSAFE_FOR_NVCC)
+    return strpbrk(str_replace(live->arena, folder, " ", ""), live->platform->unsafe_for_nvcc)
                ? "its path has shell characters"
                : NULL;
 }
@@ -46,7 +46,7 @@ struct root root_prepare(struct host *live, const struct plan *plan, enum root_p
     if (place == ROOT_IN_CACHE)
         folder = path_join(live->arena, folder, plan->root->name);
     const char *problem = root_folder_problem(live, plan, folder);
-    if (problem && (plan->nvcc || strpbrk(folder, UNSAFE_FOR_NVCC)))
+    if (problem && (plan->nvcc || strpbrk(folder, live->platform->unsafe_for_nvcc)))
         arena_fail(live->arena, CUDAPROBE_UNSUPPORTED,
                    "nvcc cannot work from %s: %s\nGive --prefix another folder.", folder, problem);
     struct root root = render(live->arena, plan, folder, findings);

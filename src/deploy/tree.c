@@ -19,6 +19,9 @@ struct tree {
 
 static const char *fingerprint(struct arena *arena, const struct entry *entry)
 {
+    const struct entry stamp = {entry->path, entry->stamp, .kind = ENTRY_FILE};
+    if (entry->kind == ENTRY_COPY) /* which may be too large to read */
+        entry = &stamp;
     return str_format(arena, "%016" PRIx64,
                       hash_bytes(hash_text(0, entry->path), entry->content, entry_size(entry)));
 }
@@ -93,6 +96,13 @@ static void claim_by_manifest(struct tree *tree, const char *manifest)
     EACH (line, str_split(arena, manifest, "\n"))
         map_add(arena, &listed, line, line);
     for (const struct item *item = tree->items.items; item->path; item++) {
+        const char *stamp =
+            str_format(arena, STAMP, (long long)item->size, (long long)item->seconds);
+        struct item copy = {.path = item->path, .kind = ITEM_OTHER};
+        if (item->kind == ITEM_FILE && map_get(&listed, fingerprint_of_item(arena, &copy, stamp))) {
+            claim(tree, &copy, stamp);
+            continue;
+        }
         const char *content = content_of(tree, item);
         if (content && map_get(&listed, fingerprint_of_item(arena, item, content)))
             claim(tree, item, content);

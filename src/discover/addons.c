@@ -23,7 +23,8 @@ static void add_named(struct survey *survey, const char *variable, const char *v
         EACH (path, sources.items[i].paths) {
             const char *prefix = fs_absolute(host, path);
             if (!fs_folder(host, prefix, "include") && fs_is_folder(host, prefix) &&
-                str_among(path_name(fs_real(host, prefix)), STRINGS("include", "lib", "lib64")))
+                str_among(path_name(fs_real(host, prefix)),
+                          STRINGS("include", "lib", "lib64", "bin")))
                 prefix = path_parent(host->arena, fs_real(host, prefix));
             add(survey, (struct addon_place){str_or(fs_real(host, prefix), prefix), variable,
                                              .visiting = true});
@@ -77,7 +78,7 @@ addon_place_list addon_usual_places(struct host *host, const struct component *c
     if (prefix_is_shared(host, toolkit->location)) /* where its header may be in a further folder */
         add(&survey, (struct addon_place){.prefix = toolkit->location});
     EACH (prefix, toolkit->addon_prefixes) {
-        if (str_ends(prefix, host->platform->system_prefix))
+        if (host->platform->system_prefix && str_ends(prefix, host->platform->system_prefix))
             list_add(host->arena, &of_the_system, prefix);
         else
             add(&survey, (struct addon_place){.prefix = prefix});

@@ -63,6 +63,7 @@ struct order {
 struct layout {
     const char *name; /* as `get layout` prints it */
     int precedence;   /* the lowest is asked first, so the most particular has the lowest */
+    unsigned systems; /* a sum of `enum system`; 0 for Linux alone */
 
     /* Adds the prefix's candidates and returns true, if it is of this layout. */
     bool (*recognise)(const struct layout *layout, struct discovery *discovery,
@@ -72,8 +73,8 @@ struct layout {
     bool (*holds)(const struct host *host, const char *prefix);
     void (*join)(struct discovery *discovery, struct list prefixes, candidate_list *candidates);
 
-    const char *const *standard_places; /* patterns below the machine's top folder */
-    struct list (*user_places)(struct host *host);
+    const char *const *standard_places;            /* patterns below the top folder of Linux */
+    struct list (*more_places)(struct host *host); /* standard places that depend on variables */
     void (*add_active)(struct host *host, source_list *sources); /* at RANK_ENVIRONMENT */
 
     const char *shared_marker;   /* a prefix with this folder in it holds more than CUDA */
@@ -86,6 +87,7 @@ struct layout {
     bool own_libc;               /* no compiler here uses the system's */
     bool
         wrapped_compilers; /* they name every package's folders themselves, another toolkit's too */
+    bool is_classic;       /* on Windows, builds can be pointed at it as it is */
     bool private_driver;   /* programs need a run path to the driver */
 
     bool in_environments; /* it installs into the active environment, and not the system */
@@ -114,10 +116,13 @@ extern const struct layout *const all_layouts[];
 
 /* layouts.c: questions to all layouts. */
 
-const struct layout *layout_after(const struct layout *layout); /* by precedence; NULL starts */
-#define EACH_LAYOUT(item)                                                                          \
-    for (const struct layout *item = layout_after(NULL); item; item = layout_after(item))
-
+/* The platform's next by precedence. NULL starts. */
+const struct layout *layout_after(const struct layout *layout, const struct platform *platform);
+#define EACH_LAYOUT(item, platform)                                                                \
+    for (const struct layout *item = layout_after(NULL, platform); item;                           \
+         item = layout_after(item, platform))
+/* The environment whose inner folder this is, or else the folder itself. */
+const char *environment_of_prefix(const struct host *host, const char *prefix);
 bool prefix_is_shared(const struct host *host, const char *prefix); /* holds more than CUDA */
 bool compiler_has_own_libc(const char *path);
 int addon_major_by_package(struct host *host, const char *name, const char *library);

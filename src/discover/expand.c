@@ -25,7 +25,7 @@ static void complete_candidate(struct host *host, struct candidate *candidate,
 static candidate_list recognise(struct discovery *discovery, const struct piece *piece)
 {
     candidate_list found = {0};
-    EACH_LAYOUT (layout)
+    EACH_LAYOUT (layout, discovery->host->platform)
         if (layout->recognise && layout->recognise(layout, discovery, piece, &found))
             break;
     for (size_t i = 0; i < found.count; i++)
@@ -77,7 +77,7 @@ static candidate_list expand_pieces(struct discovery *discovery, piece_list piec
     struct arena *arena = discovery->host->arena;
     size_t groups = 0;
     candidate_list parts = {0};
-    EACH_LAYOUT (layout) {
+    EACH_LAYOUT (layout, discovery->host->platform) {
         if (!layout->holds)
             continue;
         struct list held = take_held(discovery->host, layout, &pieces);

@@ -3,9 +3,9 @@
 
 enum { PATH_LIMIT = 4096 };
 
-static bool is_nvcc_name(const char *path)
+static bool is_nvcc_name(const struct host *host, const char *path)
 {
-    return strstr(path_name(path), "nvcc");
+    return strstr(program_name(host->arena, host->platform, path), "nvcc");
 }
 
 /* The nvcc in a command such as "ccache nvcc -O2"; NULL for another compiler. */
@@ -17,14 +17,14 @@ static const char *nvcc_of_command(struct host *host, const char *command)
     for (const char *end = command; *end && end - command < PATH_LIMIT;) {
         end += 1 + strcspn(end + 1, " ;");
         const char *start = str_copy(arena, command, (size_t)(end - command));
-        if (is_nvcc_name(start))
+        if (is_nvcc_name(host, start))
             program = str_or(fs_find_program(host, start), program);
     }
     if (program)
         return program;
     const char *separators = strchr(command, '"') ? "\"" : " ;";
     EACH (word, str_split(arena, command, separators))
-        if (*word != '-' && is_nvcc_name(word))
+        if (*word != '-' && is_nvcc_name(host, word))
             return str_or(fs_find_program(host, word), word);
     return NULL;
 }

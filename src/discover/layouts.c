@@ -7,20 +7,33 @@ static bool comes_before(const struct layout *a, const struct layout *b)
     return strcmp(a->name, b->name) < 0;
 }
 
-const struct layout *layout_after(const struct layout *layout)
+static bool is_for(const struct layout *layout, const struct platform *platform)
+{
+    return (layout->systems ? layout->systems : SYSTEM_LINUX) & platform->system;
+}
+
+const struct layout *layout_after(const struct layout *layout, const struct platform *platform)
 {
     const struct layout *next = NULL;
     for (const struct layout *const *other = all_layouts; *other; other++)
-        if ((!layout || comes_before(layout, *other)) && (!next || comes_before(*other, next)))
+        if (is_for(*other, platform) && (!layout || comes_before(layout, *other)) &&
+            (!next || comes_before(*other, next)))
             next = *other;
     return next;
+}
+
+const char *environment_of_prefix(const struct host *host, const char *prefix)
+{
+    bool is_inner = str_equal(path_name(prefix), host->platform->python.native_prefix);
+    return is_inner ? path_parent(host->arena, prefix) : prefix;
 }
 
 bool prefix_is_shared(const struct host *host, const char *prefix)
 {
     if (str_matches(prefix, STRINGS("*/usr", "*/usr/local")))
         return true;
-    EACH_LAYOUT (layout)
+    prefix = environment_of_prefix(host, prefix);
+    EACH_LAYOUT (layout, host->platform)
         if (layout->shared_marker && fs_folder(host, prefix, layout->shared_marker))
             return true;
     return false;
@@ -28,7 +41,7 @@ bool prefix_is_shared(const struct host *host, const char *prefix)
 
 bool compiler_has_own_libc(const char *path)
 {
-    EACH_LAYOUT (layout)
+    EACH_LAYOUT (layout, &platform_linux)
         if (str_matches(path_name(path), STRINGS(layout->compiler_names)))
             return true;
     return false;
@@ -37,7 +50,7 @@ bool compiler_has_own_libc(const char *path)
 int addon_major_by_package(struct host *host, const char *name, const char *library)
 {
     int major = 0;
-    EACH_LAYOUT (layout)
+    EACH_LAYOUT (layout, host->platform)
         if (!major && layout->addon_major)
             major = layout->addon_major(host, name, library);
     return major;

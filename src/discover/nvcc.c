@@ -4,7 +4,8 @@ enum { STEP_LIMIT = 16 };
 
 bool is_compiler_cache(const char *path)
 {
-    return path && str_among(path_name(path), STRINGS("ccache", "sccache"));
+    return path &&
+           str_among(path_name(path), STRINGS("ccache", "sccache", "ccache.exe", "sccache.exe"));
 }
 
 /* A cache stands in for the next program of the same name. */
@@ -26,10 +27,12 @@ static const char *run_wrapper(struct host *host, const char *path, const char *
     struct output output =
         run_capture(host, STRINGS(path, "--dryrun", "cuda-probe.cu"), RUN_SECONDS);
     *problem = output.problem;
-    const char *folder = str_after(strstr(output.text, "#$ _HERE_=/"), "#$ _HERE_=");
+    const char *folder = str_after(strstr(output.text, "#$ _HERE_="), "#$ _HERE_=");
     if (!folder)
         return NULL;
-    return fs_program(host, str_copy(host->arena, folder, strcspn(folder, "\n")), "nvcc");
+    folder = host->platform->read_path(host->arena,
+                                       str_copy(host->arena, folder, strcspn(folder, "\n")));
+    return host->platform->is_absolute(folder) ? fs_program(host, folder, "nvcc") : NULL;
 }
 
 /* Many hints may lead to one wrapper, and one that hangs costs seconds each time. */

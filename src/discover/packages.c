@@ -16,11 +16,20 @@ static bool among(struct arena *arena, const char *text, const char *patterns)
     return !patterns || str_matches(text, str_split(arena, patterns, " ").items);
 }
 
-static const struct package_rule *find_rule(struct arena *arena, const struct layout *layout,
-                                            const char *package, const char *file, int release)
+#define NOT_FOR_WINDOWS "NVIDIA does not ship it for Windows"
+// clang-format off
+static const struct package_rule windows_rules[] = {
+    {"nccl nvshmem libcufile libcudla cuda-culibos cuda-gdb", .remark = NOT_FOR_WINDOWS},
+    {"libcu[bfrs]* libnpp libnvjpeg cuda-cupti", .remark = NOT_FOR_WINDOWS, .files = "*_static*.lib"},
+    {"*", .remark = NOT_FOR_WINDOWS, .files = "culibos.lib"},
+    {0},
+};
+// clang-format on
+
+static const struct package_rule *find_in(struct arena *arena, const struct package_rule *rule,
+                                          const char *package, const char *file, int release)
 {
     package = package_then(package, release);
-    const struct package_rule *rule = layout->packages;
     for (; rule && rule->packages; rule++)
         if (among(arena, package, rule->packages) && among(arena, file, rule->files) &&
             release >= rule->since && (!rule->until || release < rule->until))
@@ -28,12 +37,24 @@ static const struct package_rule *find_rule(struct arena *arena, const struct la
     return rule;
 }
 
+static const struct package_rule *find_rule(const struct host *host, const struct layout *layout,
+                                            const char *package, const char *file, int release)
+{
+    if (host->platform->system == SYSTEM_WINDOWS) {
+        const struct package_rule *rule =
+            find_in(host->arena, windows_rules, package, file, release);
+        if (rule->packages)
+            return rule;
+    }
+    return find_in(host->arena, layout->packages, package, file, release);
+}
+
 const char *package_name(const struct host *host, const struct layout *layout, const char *package,
                          const char *file, struct version version)
 {
     struct arena *arena = host->arena;
     int release = release_number(version);
-    const struct package_rule *rule = find_rule(arena, layout, package, file, release);
+    const struct package_rule *rule = find_rule(host, layout, package, file, release);
     package = package_then(package, release);
     if (!rule || !rule->name)
         return NULL;
@@ -59,7 +80,7 @@ const char *package_advice(const struct host *host, const struct layout *layout,
     if (name)
         return str_format(host->arena, "package %s", name);
     const struct package_rule *rule =
-        find_rule(host->arena, layout, package, file, release_number(version));
+        find_rule(host, layout, package, file, release_number(version));
     return rule ? rule->remark : NULL;
 }
 

@@ -4,7 +4,8 @@
 /* A toolkit's top may itself be called stubs or lib, so the name alone does not decide. */
 static bool is_inner_folder(struct host *host, const char *folder, const char *const *patterns)
 {
-    return str_matches(folder, patterns) && !fs_file(host, folder, "include/cuda.h");
+    return name_matches(host->platform, folder, patterns) &&
+           !fs_file(host, folder, "include/cuda.h");
 }
 
 static void climb_to_prefix(struct host *host, const char *folder, struct piece *piece)
@@ -12,9 +13,11 @@ static void climb_to_prefix(struct host *host, const char *folder, struct piece 
     struct arena *arena = host->arena;
     if (is_inner_folder(host, folder, STRINGS("*/stubs")))
         folder = path_parent(arena, folder);
-    if (is_inner_folder(host, folder, STRINGS("*/lib/*-linux-gnu")))
+    if (is_inner_folder(host, folder,
+                        STRINGS("*/lib/*-linux-gnu", "*/lib/x64", "*/bin/x64", "*/bin/x86_64")))
         folder = path_parent(arena, folder);
-    if (is_inner_folder(host, folder, STRINGS("*/bin", "*/lib", "*/lib64", "*/include")))
+    if (is_inner_folder(host, folder,
+                        STRINGS("*/bin", "*/lib", "*/lib64", "*/include", "*/Scripts")))
         folder = path_parent(arena, folder);
 
     const char *above = path_parent(arena, folder);
@@ -36,6 +39,10 @@ struct piece piece_of_hint(struct host *host, const char *hint)
     struct arena *arena = host->arena;
     struct piece piece = {0};
     const char *path = fs_absolute(host, hint), *real = fs_real(host, path);
+    if (!real && *host->platform->program_suffix) /* which may be left out */
+        real = fs_real(host, fs_find_program(host, path));
+    if (real && host->platform->folds_case)
+        path = real;
     host_trace(host, "looking at %s", path);
     if (!real)
         return piece;

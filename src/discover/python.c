@@ -1,10 +1,11 @@
 /* Which Python environment a build is for. docs/python.md has the order. */
 #include "discover/discover.h"
 
-static bool is_interpreter_name(const char *path)
+static bool is_interpreter_name(const struct host *host, const char *path)
 {
-    return str_matches(path_name(path), STRINGS("python", "python3", "python3.[0-9]",
-                                                "python3.[0-9][0-9]", "python3.[0-9][0-9]t"));
+    return str_matches(
+        program_name(host->arena, host->platform, path),
+        STRINGS("python", "python3", "python3.[0-9]", "python3.[0-9][0-9]", "python3.[0-9][0-9]t"));
 }
 
 static enum python_kind kind_of(const struct host *host, const char *prefix)
@@ -19,8 +20,7 @@ static enum python_kind kind_of(const struct host *host, const char *prefix)
 static struct python of_prefix(struct host *host, const char *prefix)
 {
     struct python python = {.prefix = fs_folder(host, prefix, ".")};
-    python.interpreter = str_or(fs_program(host, python.prefix, "bin/python"),
-                                fs_program(host, python.prefix, "bin/python3"));
+    python.interpreter = python_interpreter(host, python.prefix);
     python.kind = kind_of(host, python.prefix);
     if (!python.kind && python.interpreter)
         python.kind = str_equal(python.prefix, host->platform->system_prefix) ? PYTHON_OF_SYSTEM
@@ -64,10 +64,10 @@ static struct python of_interpreter(struct host *host, const char *path)
         return behind_shim(host, prefix);
     if (kind_of(host, prefix) != PYTHON_VIRTUAL) {
         path = str_or(fs_real(host, path), path);
-        prefix = path_parent(arena, path_parent(arena, path));
+        prefix = python_prefix_of_folder(host, path_parent(arena, path));
     }
     struct python python = of_prefix(host, prefix);
-    if (!python.kind && is_interpreter_name(path) && fs_folder(host, prefix, "lib"))
+    if (!python.kind && is_interpreter_name(host, path) && fs_folder(host, prefix, "lib"))
         python.kind = PYTHON_INSTALLED;
     python.interpreter = path;
     return python;
@@ -78,19 +78,23 @@ static struct python of_name(struct host *host, const char *name)
     const char *path = fs_absolute(host, name);
     if (!fs_is_folder(host, path)) {
         path = fs_find_program(host, name);
-        return of_interpreter(host, path && str_after(path_name(path), "py") ? path : NULL);
+        return of_interpreter(
+            host,
+            path && name_matches(host->platform, path_name(path), STRINGS("py*")) ? path : NULL);
     }
     path = fs_real(host, path);
-    return of_prefix(host,
-                     str_equal(path_name(path), "bin") ? path_parent(host->arena, path) : path);
+    return of_prefix(host, str_among(path_name(path), STRINGS("bin", "Scripts"))
+                               ? path_parent(host->arena, path)
+                               : path);
 }
 
 /* A tool that is merely written in Python, as Meson is, says nothing of what it builds for. */
 static struct python of_command(struct host *host, struct list command)
 {
     const char *name = command.items[0], *path = fs_find_program(host, name);
-    bool is_pip = pip_is_named(name);
-    if (is_pip || str_equal(path_name(name), "uv"))
+    const char *program = program_name(host->arena, host->platform, name);
+    bool is_pip = pip_is_named(program);
+    if (is_pip || str_equal(program, "uv"))
         for (size_t i = 1; i < command.count; i++) {
             const char *value = str_after(command.items[i], "--python=");
             if (str_among(command.items[i], STRINGS("--python", "-p")))
@@ -100,13 +104,15 @@ static struct python of_command(struct host *host, struct list command)
         }
     if (!path)
         return (struct python){0};
-    if (is_interpreter_name(name))
+    if (is_interpreter_name(host, name))
         return of_interpreter(host, path);
     const char *prefix = path_parent(host->arena, path_parent(host->arena, path));
     if ((is_pip || name_has_folder(host->platform, name)) && kind_of(host, prefix))
         return of_prefix(host, prefix);
     if (!is_pip)
         return (struct python){0};
+    if (host->platform->system == SYSTEM_WINDOWS) /* where it is no script */
+        return of_prefix(host, prefix);
     return of_interpreter(host, python_of_script(host->arena, fs_text(host, path)));
 }
 

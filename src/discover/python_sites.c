@@ -11,29 +11,47 @@ static const char *version_pattern(struct host *host, const char *config, const 
         text = str_after(path_name(str_or(fs_real(host, interpreter), "/")), "python");
     struct version version = {0};
     version_parse(text, &version);
+    if (version.count < 2 && interpreter && host->platform->system == SYSTEM_WINDOWS)
+        EACH (dll, fs_glob(host, path_parent(arena, interpreter), "python3[0-9]*.dll"))
+            version = (struct version){{3, leading_number(path_name(dll) + strlen("python3"))}, 2};
     return version.count < 2 ? "3*" : version_text(arena, version_release(version));
 }
 
 static void add_sites(struct host *host, struct list *sites, const char *prefix,
-                      const char *version)
+                      const char *const *forms, const char *version)
 {
+    struct arena *arena = host->arena;
     if (!prefix || !host->platform->is_absolute(prefix))
         return;
-    /* A free-threaded Python's folder ends in t. Debian has the last three. */
-    EACH_IN (form, STRINGS("lib/python@V@/site-packages", "lib64/python@V@/site-packages",
-                           "lib/python@V@t/site-packages", "lib64/python@V@t/site-packages",
-                           "local/lib/python@V@/dist-packages", "lib/python@V@/dist-packages",
-                           "lib/python3/dist-packages"))
-        EACH (site, fs_glob(host, prefix, text_fill(host->arena, form, STRINGS("V", version))))
-            list_add_new(host->arena, sites, fs_folder(host, site, "."));
+    const char *const *pairs =
+        STRINGS("V", version, "DIGITS", str_replace(arena, version, ".", ""));
+    EACH_IN (form, forms)
+        EACH (site, fs_glob(host, prefix, text_fill(arena, form, pairs)))
+            list_add_new(arena, sites, fs_folder(host, site, "."));
 }
 
-static const char *user_base(const struct host *host)
+const char *python_user_base(const struct host *host)
 {
+    const struct python_places *places = &host->platform->python;
     if (env_get(host, "PYTHONNOUSERSITE"))
         return NULL;
-    const char *base = env_get(host, "PYTHONUSERBASE");
-    return base ? base : fs_folder(host, env_get(host, "HOME"), ".local");
+    if (env_get(host, "PYTHONUSERBASE"))
+        return env_folder(host, "PYTHONUSERBASE");
+    return fs_folder(host, env_folder(host, places->user_variable), places->user_folder);
+}
+
+const char *python_interpreter(const struct host *host, const char *prefix)
+{
+    const char *interpreter = NULL;
+    EACH_IN (name, host->platform->python.interpreters)
+        if (!interpreter)
+            interpreter = fs_program(host, prefix, name);
+    return interpreter;
+}
+
+const char *python_prefix_of_folder(const struct host *host, const char *folder)
+{
+    return host->platform->system == SYSTEM_WINDOWS ? folder : path_parent(host->arena, folder);
 }
 
 struct list python_sites(struct host *host, const char *prefix, const char *interpreter,
@@ -42,20 +60,23 @@ struct list python_sites(struct host *host, const char *prefix, const char *inte
     struct arena *arena = host->arena;
     const char *config = str_clone(arena, fs_text(host, fs_file(host, prefix, "pyvenv.cfg")));
     if (!interpreter)
-        interpreter = fs_program(host, prefix, "bin/python");
+        interpreter = python_interpreter(host, prefix);
     const char *version = version_pattern(host, config, interpreter);
+    const struct python_places *places = &host->platform->python;
     struct list sites = {0};
     if (imported && !*config && interpreter)
-        add_sites(host, &sites, user_base(host), version);
+        add_sites(host, &sites, python_user_base(host), places->user_sites, version);
     if (str_equal(prefix, host->platform->system_prefix))
-        add_sites(host, &sites, path_join(arena, prefix, "local"), version);
-    add_sites(host, &sites, prefix, version);
+        add_sites(host, &sites, path_join(arena, prefix, "local"), places->sites, version);
+    add_sites(host, &sites, prefix, places->sites, version);
 
     const char *home = python_setting(arena, config, "home");
     const char *inherits = python_setting(arena, config, "include-system-site-packages");
-    if (imported && home && *home == '/' && str_equal_folded(inherits, "true")) {
-        add_sites(host, &sites, user_base(host), version);
-        add_sites(host, &sites, path_parent(arena, home), version);
+    if (imported && home && str_equal_folded(inherits, "true")) {
+        add_sites(host, &sites, python_user_base(host), places->user_sites, version);
+        add_sites(host, &sites,
+                  python_prefix_of_folder(host, host->platform->read_path(arena, home)),
+                  places->sites, version);
     }
     return sites;
 }

@@ -11,7 +11,7 @@ static struct source standard_places(struct host *host, const char *top, const c
 {
     /* Of two paths to one toolkit the first is kept, so the plainest layout goes first. */
     struct source source = {RANK_STANDARD, {ORIGIN_PLACE, name}, .kind = SOURCE_PLACES};
-    EACH_LAYOUT (layout) {
+    EACH_LAYOUT (layout, host->platform) {
         struct list paths = {0};
         EACH_IN (pattern, layout->standard_places)
             list_extend(host->arena, &paths, fs_glob(host, top, pattern));
@@ -28,11 +28,13 @@ struct source source_of_sysroot(struct discovery *discovery)
 
 static void add_standard_places(struct host *host, source_list *sources)
 {
-    add_place(host, sources, RANK_STANDARD, "/usr/local/cuda", "/usr/local/cuda");
-    struct source others = standard_places(host, "/", "a standard place");
-    EACH_LAYOUT (layout)
-        if (layout->user_places)
-            list_extend(host->arena, &others.paths, layout->user_places(host));
+    bool is_linux = host->platform->system == SYSTEM_LINUX;
+    if (is_linux)
+        add_place(host, sources, RANK_STANDARD, "/usr/local/cuda", "/usr/local/cuda");
+    struct source others = standard_places(host, is_linux ? "/" : NULL, "a standard place");
+    EACH_LAYOUT (layout, host->platform)
+        if (layout->more_places)
+            list_extend(host->arena, &others.paths, layout->more_places(host));
     PUSH(host->arena, *sources, others);
 }
 
@@ -51,7 +53,7 @@ void sources_add_rank(struct host *host, source_list *sources, enum rank rank)
             STRINGS("CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDA_TOOLKIT_ROOT_DIR"));
         break;
     case RANK_ENVIRONMENT:
-        EACH_LAYOUT (layout)
+        EACH_LAYOUT (layout, host->platform)
             if (layout->add_active)
                 layout->add_active(host, sources);
         break;

@@ -8,7 +8,7 @@ static const char *installer(struct host *host, const struct python *python)
     if (!python->interpreter || python->kind == PYTHON_OF_SYSTEM || python->build_sites.count ||
         fs_glob(host, python->prefix, "lib/python3*/EXTERNALLY-MANAGED").count)
         return NULL;
-    const char *interpreter = str_for_shell(arena, python->interpreter);
+    const char *interpreter = host->platform->word_for_shell(arena, python->interpreter);
     const char *config = fs_text(host, fs_file(host, python->prefix, "pyvenv.cfg"));
     bool by_uv = python_setting(arena, config, "uv"), has_pip = false;
     EACH (site, python->sites)
@@ -37,12 +37,13 @@ static const char *requirements(const struct order *order, struct list wheels,
 {
     struct arena *arena = order->host->arena;
     const char *pin = str_format(arena, "%s.*", order_pin(order, release));
+    const char *(*word)(struct arena *, const char *) = order->host->platform->word_for_shell;
     struct list extras = {0}, words = {0};
     EACH (wheel, wheels) {
         if (extra_of(arena, wheel))
             list_add_new(arena, &extras, extra_of(arena, wheel));
         else if (str_after(wheel, "nvidia-cuda-"))
-            list_add(arena, &words, str_format(arena, "'%s==%s'", wheel, pin));
+            list_add(arena, &words, word(arena, str_format(arena, "%s==%s", wheel, pin)));
         else
             list_add(arena, &words, wheel);
     }
@@ -53,8 +54,8 @@ static const char *requirements(const struct order *order, struct list wheels,
         pin = exact;
     if (extras.count)
         list_add(arena, &words,
-                 str_for_shell(arena, str_format(arena, "cuda-toolkit[%s]==%s",
-                                                 list_join(arena, extras, ","), pin)));
+                 word(arena, str_format(arena, "cuda-toolkit[%s]==%s",
+                                        list_join(arena, extras, ","), pin)));
     return list_join(arena, words, " ");
 }
 

@@ -6,15 +6,16 @@ static void check_path(struct search *search, finding_list *findings)
     /* As builds see it, so with the root that `env` may have put first. */
     struct arena *arena = search->host.arena;
     const struct toolkit *toolkit = search->chosen->toolkit;
-    struct host host = host_apart(&search->live, arena);
-    host.inspected = search->host.inspected;
+    struct host host = search_host_as_it_is(search);
     const char *first = fs_find_program(&host, "nvcc"), *problem = NULL;
     const char *located = first ? nvcc_locate(&host, first, &problem) : NULL;
     const char *ours = toolkit->compiler->nvcc;
     if (!located || (ours && str_equal(nvcc_binary(&host, located), nvcc_binary(&host, ours))))
         return;
     finding_add(arena, findings, "other-nvcc", SEVERITY_WARNING,
-                "Build under `cuda-probe exec --`, or run: eval \"$(cuda-probe env)\"",
+                host.platform->system == SYSTEM_WINDOWS
+                    ? "Build under `cuda-probe exec --`."
+                    : "Build under `cuda-probe exec --`, or run: eval \"$(cuda-probe env)\"",
                 "the first nvcc on PATH, %s, is not of the chosen toolkit in %s", first,
                 toolkit->place->location);
 }
@@ -86,13 +87,12 @@ void doctor_check_build(struct search *search, finding_list *findings)
     struct arena *arena = search->host.arena;
     check_path(search, findings);
     check_complete(search, toolkit, findings);
-    if (!toolkit_has(toolkit, "nvcc"))
+    if (!toolkit_has(toolkit, "nvcc") || search->host.platform->system == SYSTEM_WINDOWS)
         return;
     const struct host_compiler *compiler = toolkit_host_compiler(toolkit);
     if (compiler->source ==
         HOST_COMPILER_NONE) /* one that nvcc rejects has been reported already */
-        finding_add(arena, findings, "host-compiler", SEVERITY_ERROR,
-                    host_compiler_advice(toolkit->scope, compiler),
+        finding_add(arena, findings, "host-compiler", SEVERITY_ERROR, compiler->advice,
                     "nvcc needs a C++ compiler, and there is none");
     doctor_check_host_compilers(search, findings);
     check_glibc(search, toolkit, findings);

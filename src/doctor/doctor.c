@@ -9,7 +9,12 @@ static void examine_toolkit(struct search *search, struct devices devices, struc
     doctor_check_build(search, findings);
     const struct plan *plan = plan_make(toolkit, options);
     doctor_check_route(search, toolkit, plan, search->exported_root, findings);
-    doctor_check_by_name(search, plan, findings);
+    if (plan->platform->system == SYSTEM_WINDOWS) {
+        doctor_check_dlls(search, plan, findings);
+        doctor_check_msvc(search, plan, findings);
+    } else {
+        doctor_check_by_name(search, plan, findings);
+    }
     doctor_check_native(search, list_from(search->host.arena, STRINGS("cmake", "make")), findings);
     doctor_check_loaded_driver(&search->host, search->scope.target.cpu, findings);
     if (!search->host.inspected) {

@@ -24,6 +24,13 @@ struct report {
     enum trial_result trial;
 };
 
+static inline const char *word_in_advice(const struct host *host, const char *word)
+{
+    if (host->platform->system == SYSTEM_WINDOWS)
+        return host->platform->word_for_shell(host->arena, word);
+    return quote_shell(host->arena, word, false);
+}
+
 /* doctor.c */
 
 struct report doctor_examine(struct search *search);
@@ -54,6 +61,13 @@ void doctor_check_build(struct search *search, finding_list *findings);
 void doctor_check_host_compilers(struct search *search, finding_list *findings);
 void doctor_check_native(struct search *search, struct list command, finding_list *findings);
 void doctor_check_by_name(struct search *search, const struct plan *plan, finding_list *findings);
+
+/* dlls.c, msvc.c: on Windows, in place of the checks of the loader and of the host compiler. */
+
+bool doctor_check_other_dlls(struct search *search, const struct plan *plan, bool with_settings,
+                             finding_list *findings);
+void doctor_check_dlls(struct search *search, const struct plan *plan, finding_list *findings);
+void doctor_check_msvc(struct search *search, const struct plan *plan, finding_list *findings);
 
 /* python.c */
 

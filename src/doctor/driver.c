@@ -88,7 +88,7 @@ static const char *toolkit_advice(struct search *search, int gpu)
                 architecture_for_gpu(toolkit_architectures(&search->host, other), gpu), gpu))
             return str_format(arena, "CUDA %s would do: use --toolkit %s",
                               version_text(arena, other->version),
-                              quote_shell(arena, other->place->location, false));
+                              word_in_advice(&search->host, other->place->location));
     }
     const char *needed = architecture_releases(arena, gpu);
     return needed ? str_format(arena, "Install %s.", needed)

@@ -35,7 +35,7 @@ static bool check_file(struct check *check, const char *path, const char *const 
               "under `cuda-probe exec --`.";
     } else {
         command = str_format(host->arena, "cuda-probe generate %s %s", option,
-                             quote_shell(host->arena, path_parent(host->arena, path), false));
+                             word_in_advice(host, path_parent(host->arena, path)));
         fix = str_format(host->arena, "Delete them, or run: %s", command);
     }
     finding_add(host->arena, check->findings, "stale-generated-files",

@@ -157,5 +157,6 @@ void doctor_check_python(struct search *search, const struct devices *devices,
     check_minor(search, findings);
     check_driver(search, devices, findings);
     check_gpus(search, devices, findings);
-    check_shadows(search, findings);
+    if (search->host.platform->system == SYSTEM_LINUX) /* Python takes no DLL from PATH */
+        check_shadows(search, findings);
 }

@@ -16,6 +16,9 @@ static void check_compiler_starts(const struct search *search, const struct tool
 struct misled doctor_check_libraries(struct search *search, const struct plan *plan,
                                      bool with_settings, finding_list *findings)
 {
+    if (plan->platform->system == SYSTEM_WINDOWS) /* where our files are linked by their paths */
+        return (struct misled){.loader =
+                                   doctor_check_other_dlls(search, plan, with_settings, findings)};
     struct misled misled = {.linker = doctor_check_linker(search, plan, with_settings, findings)};
     if (!search->scope.target.foreign) /* this machine's loader will not see the result */
         misled.loader = doctor_check_loader(search, plan, with_settings, findings);

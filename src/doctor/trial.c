@@ -18,12 +18,13 @@ static bool attempt(struct trial *trial, struct list command, const char *id, co
 {
     /* nvcc's temporary files go where they are removed even if it is killed. */
     struct host inside = trial->search->host, *host = &inside;
-    inside.environment = environment_with(host->arena, host->environment, "TMPDIR", trial->folder);
+    inside.environment = variable_with(host->arena, host->platform, host->environment,
+                                       host->platform->variables.temporary, trial->folder);
     struct output output = run_capture(host, command.items, TRIAL_SECONDS);
     if (!output.problem && output.status == 0)
         return true;
     const char *reason = output.problem;
-    struct list lines = str_split(host->arena, output.text, "\n");
+    struct list lines = str_split(host->arena, output.text, "\r\n");
     EACH (line, lines)
         if (!reason && (strstr(line, "error") || strstr(line, "fatal")))
             reason = line;
@@ -56,7 +57,8 @@ static void try_kernel(void *context)
     write_place(&search->live, write_draft(write_lock(&search->live, trial->folder), &source));
     write_unlock(&search->live);
 
-    const char *program = path_join(arena, trial->folder, "trial");
+    const char *program =
+        str_format(arena, "%s/trial%s", trial->folder, plan.platform->program_suffix);
     struct list command = list_from(arena, STRINGS(plan.nvcc, source.path, "-o", program));
     if (plan.host_compiler && !plan.host_compiler_in_flags)
         list_add(arena, &command, str_format(arena, "-ccbin=%s", plan.host_compiler));

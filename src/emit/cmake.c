@@ -48,6 +48,11 @@ static const char *facts(struct arena *arena, const struct plan *plan)
     set_facts(&text, "ALL_MAJOR", plan->major_architectures);
     set_facts(&text, "PRESENT", present);
     set_facts(&text, "MISSING", missing);
+    set_facts(&text, "STATIC_NEEDS", list_from(arena, plan->platform->system_libraries.for_c));
+    if (plan->platform->system == SYSTEM_WINDOWS) {
+        set_fact(&text, "WINDOWS", "TRUE");
+        set_fact(&text, "MSBUILD_TOOLKIT", plan->msbuild_toolkit);
+    }
     return text.data;
 }
 
@@ -79,7 +84,7 @@ static const char *variables(struct arena *arena, const struct plan *plan)
         {"CUDAToolkit_TARGET_DIR", plan->target_dir},
         {"CUDAToolkit_CUPTI_INCLUDE_DIR", plan_link(plan, "cupti")->header_dir},
         {"CUDAToolkit_MATH_INCLUDE_DIR", math_dir},
-        {"CUDAToolkit_rt_LIBRARY", "rt"},
+        {"CUDAToolkit_rt_LIBRARY", plan->platform->system == SYSTEM_LINUX ? "rt" : NULL},
         {"CUDA_CUDART", plan_link(plan, "cudart")->file},
         {"CudaProbe_LAYOUT", plan->layout},
         {"CudaProbe_LIBDEVICE", plan->libdevice},
@@ -120,7 +125,7 @@ static const char *link_libraries(struct arena *arena, const struct plan *plan,
     EACH (name, link->system_libraries) {
         if (str_after(name, platform->compilers.exact_name_mark))
             name = str_format(arena, "%s%s", platform->compilers.library_flag, name);
-        if (!brings_libc || !str_among(name, platform->system.for_c))
+        if (!brings_libc || !str_among(name, platform->system_libraries.for_c))
             list_add(arena, &items, name);
     }
     return quote_cmake_list(arena, items);
@@ -171,8 +176,13 @@ static void add_target(struct text *text, const struct plan *plan, const struct 
         text_format(text, "  _cuda_probe_headers(%s %s %s %s)\n", link->name,
                     quote_cmake(arena, link_dir), include_dirs(arena, plan, link),
                     link_libraries(arena, plan, link));
+    } else if (link->dlls.count) {
+        text_format(text, "  _cuda_probe_dll(%s %s %s %s %s)\n", link->name,
+                    quote_cmake(arena, link->file), quote_cmake_list(arena, link->dlls),
+                    include_dirs(arena, plan, link), link_libraries(arena, plan, link));
     } else {
-        const char *kind = link->link_only ? "${_CudaProbe_STUB}" : "UNKNOWN IMPORTED_LOCATION";
+        bool needs_no_run_path = link->link_only && plan->platform->compilers.run_path_flag;
+        const char *kind = needs_no_run_path ? "${_CudaProbe_STUB}" : "UNKNOWN IMPORTED_LOCATION";
         const char *options = run_path_options(arena, plan, link);
         text_format(text, "  _cuda_probe_library(%s %s %s %s %s \"%s\")\n", link->name, kind,
                     quote_cmake(arena, link->file), include_dirs(arena, plan, link),
@@ -198,6 +208,8 @@ void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder
         list_from(arena, STRINGS(template_request, template_check, template_keep, template_language,
                                  template_hooks, template_targets, template_architectures,
                                  template_add_check));
+    if (plan->platform->system == SYSTEM_WINDOWS)
+        list_add(arena, &parts, template_windows);
     const char *functions = list_join(arena, parts, "\n");
     const char *const *pairs =
         STRINGS("NOTICE", GENERATED_NOTICE, "PACKAGE_VERSION", CUDA_PROBE_VERSION, "FUNCTIONS",

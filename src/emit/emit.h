@@ -12,7 +12,8 @@
 extern const char template_module[], template_request[], template_check[], template_keep[],
     template_hooks[], template_language[], template_targets[], template_find[],
     template_toolchain[], template_pkgconfig[], template_nvcc[], template_profile[],
-    template_architectures[], template_add_check[], template_linker[], template_compat[];
+    template_architectures[], template_add_check[], template_linker[], template_compat[],
+    template_windows[], template_windows_profile[];
 
 /* quote.c: each gives the text as its format's literal, or fails and names what it cannot carry. */
 
@@ -112,4 +113,14 @@ struct surroundings {
 /* What points builds at the plan's root. */
 setting_list emit_settings(struct arena *arena, const struct plan *plan,
                            const struct surroundings *surroundings, finding_list *findings);
-const char *settings_for_shell(struct arena *arena, setting_list settings, bool fish);
+
+/* windows_settings.c: its part of those. */
+
+setting_list emit_windows_settings(struct arena *arena, const struct plan *plan,
+                                   const struct surroundings *surroundings,
+                                   const char *const *tree_variables);
+
+/* shell.c */
+
+enum shell { SHELL_SH, SHELL_FISH, SHELL_POWERSHELL, SHELL_CMD };
+const char *settings_for_shell(struct arena *arena, setting_list settings, enum shell shell);

@@ -68,6 +68,9 @@ static const char *module_text(struct arena *arena, const struct plan *plan, con
     for (size_t i = 0; i < module.folders.count; i++)
         text_format(&folders, "dir%zu=%s\n", i + 1,
                     quote_pkgconfig(arena, module.folders.items[i]));
+    if (link->loaded_file && link->dlls.count)
+        text_format(&folders, "dlldir=%s\n",
+                    quote_pkgconfig(arena, path_parent(arena, link->loaded_file)));
     // clang-format off
     return text_fill(arena, template_pkgconfig, STRINGS(
         "NOTICE", GENERATED_NOTICE,
@@ -107,9 +110,13 @@ void emit_pkgconfig(struct arena *arena, const struct plan *plan, const char *fo
             continue;
         add_module(arena, plan, folder, link->pc_name, link, files);
         const char *release = version_text(arena, version_release(plan->version));
-        PUSH(arena, *files,
-             {.path = str_format(arena, "%s/%s-%s.pc", folder, link->pc_name, release),
-              .content = str_format(arena, "%s.pc", link->pc_name),
-              .kind = ENTRY_LINK});
+        const char *versioned = str_format(arena, "%s-%s", link->pc_name, release);
+        if (plan->platform->system == SYSTEM_WINDOWS)
+            add_module(arena, plan, folder, versioned, link, files);
+        else
+            PUSH(arena, *files,
+                 {.path = str_format(arena, "%s/%s.pc", folder, versioned),
+                  .content = str_format(arena, "%s.pc", link->pc_name),
+                  .kind = ENTRY_LINK});
     }
 }

@@ -39,8 +39,10 @@ static const char *escape(struct arena *arena, const char *text, const char *spe
 static void refuse_in_build_files(struct arena *arena, const char *path)
 {
     const char *dollar = strchr(path, '$');
+    if (*path == '/') /* otherwise it has a drive */
+        quote_refuse(arena, path, "CMake", NULL, STRINGS(":"));
     quote_refuse(arena, path, "CMake", NULL,
-                 STRINGS("\t", "\v", "\f", "|", ":", ",", "[", "?", "\"",
+                 STRINGS("\t", "\v", "\f", "|", ",", "[", "?", "\"",
                          dollar && strchr(dollar, '{') ? "$" : NULL));
 }
 
@@ -48,7 +50,7 @@ static const char *cmake_element(struct arena *arena, const char *text)
 {
     /* CMake turns backslashes in paths into slashes, and reads $< and $( later on. */
     quote_refuse(arena, text, "CMake", NULL, STRINGS(";", "\\", "\n", "\r", "$<", "$("));
-    if (*text == '/')
+    if (*text == '/' || (*text && str_after(text + 1, ":/")))
         refuse_in_build_files(arena, text);
     int depth = 0;
     for (const char *at = text; *at && depth >= 0; at++)

@@ -138,9 +138,39 @@ static const char *marker(struct arena *arena, const struct plan *plan)
         text_format(&text, "toolkit %s\n", quote_line(arena, piece));
     if (plan->compiler_hint)
         text_format(&text, "compiler %s\n", quote_line(arena, plan->compiler_hint));
-    if (plan->host_compiler)
+    bool on_windows = plan->platform->system == SYSTEM_WINDOWS;
+    if (on_windows)
+        text_format(&text, "header %s\n", quote_line(arena, plan->header));
+    if (plan->host_compiler && (!on_windows || plan->host_compiler_by_option))
         text_format(&text, "host-compiler %s\n", quote_line(arena, plan->host_compiler));
     return text.data;
+}
+
+static void add_versions(struct tree *tree, const struct plan *plan)
+{
+    struct arena *arena = tree->arena;
+    add(tree, "version.json", version_file(arena, plan), ENTRY_FILE);
+    add(tree, "version.txt",
+        str_format(arena, "CUDA Version %s\n", version_text(arena, plan->version)), ENTRY_FILE);
+}
+
+/* nvcc.exe is itself in this one, and reads the profile beside it. */
+static void add_for_windows(struct tree *tree, const struct plan *plan, bool with_pkgconfig)
+{
+    const struct root_plan *root = plan->root;
+    add_all(tree, root->entries);
+    if (root->whole)
+        add_versions(tree, plan);
+    if (root->whole && plan->nvcc)
+        add(tree, "bin/nvcc.profile",
+            text_fill(tree->arena, template_windows_profile,
+                      STRINGS("NOTICE", GENERATED_NOTICE, "CCCL",
+                              root->nested_cccl ? "\"-I$(TOP)/include/cccl\"" : "")),
+            ENTRY_FILE);
+    entry_list modules = {0};
+    if (with_pkgconfig && (root->whole || root->classic_tree))
+        emit_pkgconfig(tree->arena, plan, "lib/pkgconfig", true, &modules);
+    add_all(tree, modules);
 }
 
 entry_list emit_root(struct arena *arena, const struct plan *plan, bool with_pkgconfig)
@@ -149,14 +179,16 @@ entry_list emit_root(struct arena *arena, const struct plan *plan, bool with_pkg
     const char *lib = path_join(arena, root->target, "lib");
     struct tree tree = {.arena = arena};
     add(&tree, ROOT_MARKER, marker(arena, plan), ENTRY_FILE);
+    if (plan->platform->system == SYSTEM_WINDOWS) {
+        add_for_windows(&tree, plan, with_pkgconfig);
+        return tree.entries;
+    }
     add(&tree, "lib64", lib, ENTRY_LINK);
     add_all(&tree, root->entries);
     if (!root->whole)
         return tree.entries;
 
-    add(&tree, "version.json", version_file(arena, plan), ENTRY_FILE);
-    add(&tree, "version.txt",
-        str_format(arena, "CUDA Version %s\n", version_text(arena, plan->version)), ENTRY_FILE);
+    add_versions(&tree, plan);
     add(&tree, "include", path_join(arena, root->target, "include"), ENTRY_LINK);
     add(&tree, "lib", lib, ENTRY_LINK);
     if (plan->nvcc)

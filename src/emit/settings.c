@@ -14,12 +14,12 @@ struct settings {
 
 static const char *before(const struct settings *settings, const char *name)
 {
-    return environment_get(settings->surroundings->before, name);
+    return variable_get(settings->plan->platform, settings->surroundings->before, name);
 }
 
 static const char *now(const struct settings *settings, const char *name)
 {
-    return environment_get(settings->surroundings->now, name);
+    return variable_get(settings->plan->platform, settings->surroundings->now, name);
 }
 
 static void set(struct settings *settings, const char *name, const char *value)
@@ -206,7 +206,7 @@ static void restore_the_rest(struct settings *settings)
         list_add(settings->arena, &named, settings->list.items[i].name);
     EACH_IN (name, STRINGS("CUDACXX", "CUDAHOSTCXX", "LDFLAGS", "LD_RUN_PATH", EXPORTED_RUN_PATH,
                            EXPORTED_UNFIT, TORCH_LIST, EXPORTED_TORCH_LIST, "LD_LIBRARY_PATH",
-                           "NIX_LDFLAGS_BEFORE"))
+                           "NIX_LDFLAGS_BEFORE", "NVCC_CCBIN"))
         if (!list_has(named, name) && now(settings, name) &&
             !str_equal(now(settings, name), before(settings, name)))
             PUSH(settings->arena, settings->list, {name, before(settings, name)});
@@ -216,31 +216,25 @@ setting_list emit_settings(struct arena *arena, const struct plan *plan,
                            const struct surroundings *surroundings, finding_list *findings)
 {
     struct settings settings = {.arena = arena, .plan = plan, .surroundings = surroundings};
-    EACH_IN (name, root_variables)
-        set(&settings, name, plan->root_path);
+    bool on_windows = plan->platform->system == SYSTEM_WINDOWS;
+    if (on_windows)
+        settings.list = emit_windows_settings(arena, plan, surroundings, root_variables);
+    else
+        EACH_IN (name, root_variables)
+            set(&settings, name, plan->root_path);
     set(&settings, "CUDA_PROBE_VERSION", version_text(arena, plan->version));
     set(&settings, "CUDA_PROBE_ID", plan->id);
     EACH_IN (name, STRINGS(TORCH_LIST, EXPORTED_TORCH_LIST))
         set(&settings, name, surroundings->torch_list);
-    set_compilers(&settings);
-    set_search_paths(&settings);
-    set_implicit_paths(&settings);
-    set_run_paths(&settings, findings);
+    if (!on_windows) {
+        set_compilers(&settings);
+        set_search_paths(&settings);
+        set_implicit_paths(&settings);
+        set_run_paths(&settings, findings);
+    }
     set(&settings, "CudaProbe_DIR",
         str_or(before(&settings, "CudaProbe_DIR"), surroundings->package));
     pass_on_request(&settings);
     restore_the_rest(&settings);
     return settings.list;
-}
-
-const char *settings_for_shell(struct arena *arena, setting_list settings, bool fish)
-{
-    struct text text = text_new(arena);
-    for (const struct setting *setting = settings.items; setting->name; setting++)
-        if (setting->value)
-            text_format(&text, fish ? "set -gx %s %s;\n" : "export %s=%s;\n", setting->name,
-                        quote_shell(arena, setting->value, fish));
-        else
-            text_format(&text, fish ? "set -e %s;\n" : "unset %s;\n", setting->name);
-    return text.data;
 }

@@ -1,11 +1,6 @@
 /* The sections of an ELF file, or of an archive's members, that say what it needs. */
 #include "formats/built.h"
-
-#include <ar.h>
-#include <elf.h>
-#include <stdlib.h>
-
-#define CUT_SHORT "is cut short, or corrupt"
+#include "formats/elf_types.h"
 
 enum { MACHINE_CUDA = 190, WRAPPER_OF_DEVICE_LINK = 2 };
 
@@ -134,7 +129,7 @@ static const char *read_section(struct reader *reader, const Elf64_Shdr *section
     if (reader->claimed > reader->span.size ||
         !fatbin_read(reader->arena, reader->bytes, span_of(reader, section),
                      is_input ? MODULE_INPUT : MODULE_WHOLE, &reader->built->code))
-        return "has corrupt device code";
+        return CORRUPT_CODE;
     return NULL;
 }
 
@@ -202,22 +197,18 @@ static void read_archive(struct reader reader, bool with_code)
 {
     struct built *built = reader.built;
     built->kind = BUILT_OBJECT;
-    for (uint64_t at = SARMAG; at < reader.span.size && !built->problem;) {
-        struct ar_hdr member;
-        char digits[sizeof member.ar_size + 1] = {0};
-        bool whole =
-            get(&reader, at, &member, sizeof member) && memcmp(member.ar_fmag, ARFMAG, 2) == 0;
-        uint64_t size =
-            whole ? strtoull(memcpy(digits, member.ar_size, sizeof member.ar_size), NULL, 10) : 0;
-        at += sizeof member;
-        if (!whole || !holds(&reader, at, size)) {
+    struct member member = {.next = ARCHIVE_START};
+    while (member.next < reader.span.size && !built->problem) {
+        if (!archive_member(reader.bytes, member.next, &member) ||
+            !holds(&reader, member.span.offset, member.span.size)) {
             built->problem = CUT_SHORT;
             return;
         }
         struct reader inner = reader;
-        inner.span = (struct span){at, size};
+        inner.span = member.span;
         read_elf(inner, with_code);
-        at += size + size % 2;
+        if (!member.is_table)
+            built_read_object(reader.arena, reader.bytes, member.span, with_code, built);
     }
 }
 
@@ -226,31 +217,36 @@ struct built built_read(struct arena *arena, const struct bytes *bytes, uint64_t
 {
     struct built built = {0};
     struct reader reader = {arena, bytes, {0, size}, .built = &built};
-    char magic[SARMAG] = {0};
+    char magic[ARCHIVE_START] = {0};
     bytes->read(bytes, 0, magic, sizeof magic);
-    if (memcmp(magic, ARMAG, SARMAG) == 0) {
+    if (archive_starts(bytes)) {
         read_archive(reader, with_code);
-    } else if (memcmp(magic, "!<thin>\n", SARMAG) == 0) {
+    } else if (memcmp(magic, "!<thin>\n", ARCHIVE_START) == 0) {
         built = (struct built){BUILT_OBJECT,
                                .problem = "is a thin archive, which only names its objects"};
     } else if (fatbin_starts(bytes, 0)) {
         built.kind = BUILT_OBJECT;
         if (!fatbin_read(arena, bytes, reader.span, MODULE_WHOLE, &built.code))
             built.problem = CUT_SHORT;
-    } else {
+    } else if (!built_read_image(arena, bytes, with_code, &built)) {
         read_elf(reader, with_code);
+        built_read_object(arena, bytes, reader.span, with_code, &built);
     }
     return built;
 }
 
 /* The runtime has no number in it that can be found, but it has the names of its functions and
- * errors. The first mark is in every release, and the others came with 12.0 and 13.0. */
-int built_static_runtime(const struct bytes *bytes, struct span constants)
+ * errors. Some are in every release for one system, and the others came with 12.0 and 13.0. */
+int built_static_runtime(const struct bytes *bytes, const struct built *built)
 {
     enum { OVERLAP = 64 };
-    static const char *const marks[] = {"/cudart.shm.", "cudaErrorCdpVersionMismatch",
-                                        "cudaDeviceGetHostAtomicCapabilities"};
-    bool found[COUNT(marks)] = {0};
+    enum { ANY, SINCE_12, SINCE_13, DRIVER, LOADER_OF_13, MARKS };
+    const char *const marks[MARKS] = {
+        built->for_windows ? "cudaErrorStartupFailure" : "/cudart.shm.",
+        "cudaErrorCdpVersionMismatch", "cudaDeviceGetHostAtomicCapabilities", "nvcuda.dll",
+        "nvcudart_hybrid64.dll"};
+    bool found[MARKS] = {[DRIVER] = !built->for_windows};
+    struct span constants = built->constants;
     char chunk[65536];
     for (uint64_t at = 0; at < constants.size; at += sizeof chunk - OVERLAP) {
         uint64_t left = constants.size - at;
@@ -258,8 +254,12 @@ int built_static_runtime(const struct bytes *bytes, struct span constants)
                                     left < sizeof chunk ? left : sizeof chunk);
         if (!memmem(chunk, length, "cuda", 4))
             continue;
-        for (size_t i = 0; i < COUNT(marks); i++)
+        for (int i = 0; i < (built->for_windows ? MARKS : DRIVER); i++)
             found[i] |= memmem(chunk, length, marks[i], strlen(marks[i])) != NULL;
     }
-    return found[0] ? 11 + found[1] + (found[1] && found[2]) : 0;
+    if (found[LOADER_OF_13])
+        return 13;
+    if (!found[ANY] || !found[DRIVER])
+        return 0;
+    return 11 + found[SINCE_12] + (found[SINCE_12] && found[SINCE_13]);
 }

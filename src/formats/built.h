@@ -3,15 +3,6 @@
 
 #include "formats/formats.h"
 
-struct span {
-    uint64_t offset, size;
-};
-
-static inline bool bytes_get(const struct bytes *bytes, uint64_t offset, void *out, size_t size)
-{
-    return bytes->read(bytes, offset, out, size) == size;
-}
-
 /* fatbin.c */
 
 /* A module's code for one architecture. */
@@ -59,7 +50,7 @@ struct built {
     } kind;
     int machine;
     const char *problem; /* why it could not be read to its end, to follow "it" */
-    bool is_dynamic;
+    bool is_dynamic, for_windows;
     struct device_code code;
     struct span constants;
     struct symbol_tables tables;
@@ -68,7 +59,18 @@ struct built {
 struct built built_read(struct arena *arena, const struct bytes *bytes, uint64_t size,
                         bool with_code);
 /* The CUDA major of a runtime that has been linked in; 0 without one. 13 stands for any later. */
-int built_static_runtime(const struct bytes *bytes, struct span constants);
+int built_static_runtime(const struct bytes *bytes, const struct built *built);
+
+/* built_pe.c: the part of built_read that is about Windows' files. */
+
+#define CUT_SHORT "is cut short, or corrupt"
+#define CORRUPT_CODE "has corrupt device code"
+/* Returns false for what is not a 64-bit program or DLL. */
+bool built_read_image(struct arena *arena, const struct bytes *bytes, bool with_code,
+                      struct built *built);
+/* Adds an object, which may be a member. Leaves anything else alone. */
+void built_read_object(struct arena *arena, const struct bytes *bytes, struct span span,
+                       bool with_code, struct built *built);
 
 /* symbols.c */
 

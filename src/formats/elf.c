@@ -1,20 +1,12 @@
+#include "formats/elf_types.h"
 #include "formats/formats.h"
 
-#include <ar.h>
-#include <elf.h>
-#include <stdlib.h>
-
 enum { SECTION_LIMIT = 256, DYNAMIC_LIMIT = 1024, NAME_LIMIT = 64 * 1024 };
-
-static bool read_all(const struct bytes *bytes, uint64_t offset, void *out, size_t size)
-{
-    return bytes->read(bytes, offset, out, size) == size;
-}
 
 /* CUDA exists only for little-endian 64-bit machines, so fields are read as they lie. */
 static bool read_header(const struct bytes *bytes, uint64_t offset, Elf64_Ehdr *header)
 {
-    return read_all(bytes, offset, header, sizeof *header) &&
+    return bytes_get(bytes, offset, header, sizeof *header) &&
            memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 &&
            header->e_ident[EI_CLASS] == ELFCLASS64 && header->e_ident[EI_DATA] == ELFDATA2LSB;
 }
@@ -22,18 +14,13 @@ static bool read_header(const struct bytes *bytes, uint64_t offset, Elf64_Ehdr *
 static int archive_machine(const struct bytes *bytes)
 {
     /* The index of symbols and the table of long names come before the first object. */
-    uint64_t offset = SARMAG;
+    struct member member = {.next = ARCHIVE_START};
     for (int i = 0; i < 3; i++) {
-        struct ar_hdr member;
         Elf64_Ehdr header;
-        if (!read_all(bytes, offset, &member, sizeof member))
+        if (!archive_member(bytes, member.next, &member))
             return BINARY_DAMAGED;
-        offset += sizeof member;
-        if (read_header(bytes, offset, &header))
+        if (read_header(bytes, member.span.offset, &header))
             return header.e_machine;
-        char digits[sizeof member.ar_size + 1] = {0};
-        uint64_t size = strtoull(memcpy(digits, member.ar_size, sizeof member.ar_size), NULL, 10);
-        offset += size + size % 2;
     }
     return BINARY_OTHER;
 }
@@ -44,11 +31,11 @@ int elf_machine(const struct bytes *bytes)
     if (read_header(bytes, 0, &header)) {
         /* The section table comes last, so a file that was cut short has lost it. */
         uint64_t end = header.e_shoff + (uint64_t)header.e_shnum * sizeof(Elf64_Shdr);
-        return !end || read_all(bytes, end - 1, &(char){0}, 1) ? header.e_machine : BINARY_DAMAGED;
+        return !end || bytes_get(bytes, end - 1, &(char){0}, 1) ? header.e_machine : BINARY_DAMAGED;
     }
-    char magic[SARMAG] = {0};
-    size_t length = bytes->read(bytes, 0, magic, SARMAG);
-    if (memcmp(magic, ARMAG, length) == 0)
+    char magic[ARCHIVE_START] = {0};
+    size_t length = bytes->read(bytes, 0, magic, ARCHIVE_START);
+    if (memcmp(magic, ARCHIVE_MAGIC, length) == 0)
         return archive_machine(bytes);
     /* A linker script is text. A crash leaves zeros where a library was being written. */
     return *magic == ELFMAG0 || memchr(magic, 0, length) ? BINARY_DAMAGED : BINARY_OTHER;
@@ -92,7 +79,7 @@ struct binary_facts elf_read(struct arena *arena, const struct bytes *bytes)
     Elf64_Shdr sections[SECTION_LIMIT];
     if (!read_header(bytes, 0, &header) || header.e_shnum > SECTION_LIMIT ||
         header.e_shstrndx >= header.e_shnum ||
-        !read_all(bytes, header.e_shoff, sections, header.e_shnum * sizeof *sections))
+        !bytes_get(bytes, header.e_shoff, sections, header.e_shnum * sizeof *sections))
         return facts;
 
     uint64_t names = sections[header.e_shstrndx].sh_offset;

@@ -1,7 +1,6 @@
 /* Writes the smallest shared library that linkers accept, so that no compiler is needed for it. */
+#include "formats/elf_types.h"
 #include "formats/formats.h"
-
-#include <elf.h>
 
 enum { PAGE = 0x10000 }; /* the largest that any of the CPUs has */
 enum { HASH = 1, SYMBOLS, NAMES, CODE, DYNAMIC, SECTION_COUNT };
@@ -55,7 +54,7 @@ static void write_headers(char *file, int machine, const Elf64_Shdr *sections)
     const Elf64_Ehdr header = {
         .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
         .e_type = ET_DYN,
-        .e_machine = (Elf64_Half)machine,
+        .e_machine = (uint16_t)machine,
         .e_version = EV_CURRENT,
         .e_phoff = sizeof header,
         .e_shoff = sizeof header + sizeof segments,

@@ -8,11 +8,14 @@
 long header_define(const char *text, const char *name); /* its number; -1 without one */
 
 struct compiler_limits {
-    int gcc, clang; /* the newest major accepted; 0 if the header sets no limit */
-    bool enforced;  /* Arch leaves the tests in, and deletes their #error */
+    int gcc, clang;               /* the newest major accepted; 0 if the header sets no limit */
+    int oldest_msvc, newest_msvc; /* as _MSC_VER; 0 likewise */
+    bool enforced;                /* Arch leaves the tests in, and deletes their #error */
 };
 
 struct compiler_limits header_compiler_limits(const char *host_config);
+/* The oldest CUDA that Microsoft's yvals_core.h accepts; no version if it sets no limit. */
+struct version header_oldest_cuda(const char *yvals_core);
 /* Whether crt/math_functions.h declares this function with no exception specification. */
 bool header_declares_plainly(const char *math_functions, const char *function);
 
@@ -75,6 +78,7 @@ struct pin pin_parse(struct arena *arena, const char *text, const char *file_nam
 struct marker {
     struct list pieces; /* hints that find the toolkit */
     const char *compiler, *host_compiler;
+    const char *header; /* of a root of copies: the original that gives the version */
 };
 
 struct marker marker_parse(struct arena *arena, const char *text);
@@ -97,12 +101,27 @@ struct list exports_link_flags(struct arena *arena, const char *root); /* librar
 const char *exports_header_flag(struct arena *arena, const char *root);
 const char *exports_nix_flag(struct arena *arena, const char *folder);
 
+/* exports_windows.c: there the settings name folders outside the root, so they list what they add.
+ */
+
+#define EXPORTED_PATHS "CUDA_PROBE_PATHS"
+struct list exports_removed_on_windows(struct arena *arena, struct list environment);
+
 /* Programs and libraries, in any format. */
 
 struct bytes {
     size_t (*read)(const struct bytes *bytes, uint64_t offset, void *out, size_t size);
     const void *source;
 };
+
+struct span {
+    uint64_t offset, size;
+};
+
+static inline bool bytes_get(const struct bytes *bytes, uint64_t offset, void *out, size_t size)
+{
+    return bytes->read(bytes, offset, out, size) == size;
+}
 
 /* What a reader gives in place of a machine's number. */
 enum {
@@ -125,6 +144,27 @@ struct stub {
     struct list functions;
     unsigned status; /* what each returns, should it be loaded after all */
 };
+
+/* archive.c */
+
+#define ARCHIVE_MAGIC "!<arch>\n"
+enum { ARCHIVE_START = sizeof ARCHIVE_MAGIC - 1 };
+struct member {
+    struct span span;
+    uint64_t next; /* where the following one's header is */
+    bool is_table; /* of symbols, or of long names */
+};
+bool archive_starts(const struct bytes *bytes);
+bool archive_member(const struct bytes *bytes, uint64_t offset, struct member *member);
+
+/* pe.c, pe_stub.c: the same for Windows, where a stub is an import library. */
+
+enum { PE_X86 = 0x14c, PE_X86_64 = 0x8664 };
+int pe_machine(const struct bytes *bytes);
+struct binary_facts pe_read(struct arena *arena, const struct bytes *bytes);
+struct list pe_exports(struct arena *arena, const struct bytes *bytes);
+bool pe_is_import_library(const struct bytes *bytes);
+struct entry pe_stub(struct arena *arena, int machine, const struct stub *stub);
 
 /* elf.c, elf_stub.c */
 

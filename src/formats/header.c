@@ -54,6 +54,32 @@ static int upper_limit(const char *condition, const char *macro)
     return limit > 0 ? (int)limit - inclusive : 0;
 }
 
+/* From `_MSC_VER < 1920 || _MSC_VER >= 1950`. The words of its #error are not to be trusted. */
+static void read_msvc_limits(const char *condition, struct compiler_limits *limits)
+{
+    condition += strspn(condition, "( \t");
+    long oldest =
+        number(skip_blanks(str_after(skip_blanks(str_after(condition, "_MSC_VER")), "<")));
+    const char *bar = condition + strcspn(condition, "|\r\n");
+    int newest = upper_limit(bar + strspn(bar, "|"), "_MSC_VER");
+    if (oldest > 0 && newest && !limits->newest_msvc) {
+        limits->oldest_msvc = (int)oldest;
+        limits->newest_msvc = newest;
+    }
+}
+
+struct version header_oldest_cuda(const char *yvals_core)
+{
+    const char *test = strstr(yvals_core, "__CUDACC_VER_MAJOR__ < ");
+    const char *error = test ? strstr(test, "STL1002") : NULL;
+    if (!error)
+        return (struct version){0};
+    const char *minor = strstr(test, "__CUDACC_VER_MINOR__ < ");
+    int major = leading_number(strchr(test, '<') + 2);
+    return (struct version){
+        {major, minor && minor < error ? leading_number(strchr(minor, '<') + 2) : 0}, 2};
+}
+
 struct compiler_limits header_compiler_limits(const char *host_config)
 {
     /* The tests for other platforms' clang come first, so the last one is Linux's. */
@@ -64,6 +90,7 @@ struct compiler_limits header_compiler_limits(const char *host_config)
         if (condition) {
             int gcc = upper_limit(condition, "__GNUC__");
             int clang = upper_limit(condition, "__clang_major__");
+            read_msvc_limits(condition, &limits);
             testing_gcc = gcc && !limits.gcc;
             limits.gcc = testing_gcc ? gcc : limits.gcc;
             limits.clang = clang ? clang : limits.clang;

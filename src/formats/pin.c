@@ -33,7 +33,8 @@ static const char *parse_line(struct arena *arena, const char *line, struct pin 
         return "the quotes do not enclose the value";
     if (*setting && !str_equal(*setting, value))
         return str_format(arena, "%s is set twice", key);
-    if (setting == &pin->toolkit && *value && *value != '/')
+    if (setting == &pin->toolkit && *value &&
+        !str_matches(value, STRINGS("/*", "[A-Za-z]:[/\\]*", "\\\\*")))
         return "the toolkit's path is not absolute";
     *setting = *value ? value : NULL;
     return NULL;

@@ -1,7 +1,6 @@
 /* What an ELF file asks of the loader, and what it offers. */
 #include "formats/built.h"
-
-#include <elf.h>
+#include "formats/elf_types.h"
 
 enum { NAME_LIMIT = 256, VERSION_LIMIT = 1024 }; /* no name of CUDA's is longer */
 

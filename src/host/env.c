@@ -1,10 +1,8 @@
-#include "host/host.h"
-
-#include <unistd.h>
+#include "host/system.h"
 
 struct host host_live(struct arena *arena, struct list environment)
 {
-    return (struct host){.arena = arena, .platform = &platform_linux, .environment = environment};
+    return (struct host){.arena = arena, .platform = system_platform, .environment = environment};
 }
 
 struct host host_apart(const struct host *host, struct arena *arena)
@@ -31,23 +29,38 @@ void host_note(const struct host *host, enum input_kind kind, const char *name)
         list_add(host->arena, &inputs->names[kind], name);
 }
 
-struct list env_of_process(struct arena *arena)
-{
-    struct list environment = {0};
-    EACH_IN (variable, (const char *const *)environ)
-        list_add(arena, &environment, str_clone(arena, variable));
-    return environment;
-}
-
 const char *env_get(const struct host *host, const char *name)
 {
     host_note(host, INPUT_VARIABLE, name);
-    return environment_get(host->environment, name);
+    return variable_get(host->platform, host->environment, name);
 }
 
 struct list env_folders(const struct host *host, const char *name)
 {
     return folders_of_list(host->arena, host->platform, env_get(host, name));
+}
+
+const char *env_folder(const struct host *host, const char *name)
+{
+    const char *value = env_get(host, name);
+    if (value)
+        value = host->platform->read_path(host->arena, value);
+    return value && host->platform->is_absolute(value) ? value : NULL;
+}
+
+const char *env_expand(const struct host *host, const char *path)
+{
+    static const char *const usual[][2] = {{"ProgramFiles", "C:/Program Files"},
+                                           {"ProgramFiles(x86)", "C:/Program Files (x86)"},
+                                           {"ProgramData", "C:/ProgramData"},
+                                           {"SystemRoot", "C:/Windows"}};
+    for (size_t i = 0; i < COUNT(usual); i++) {
+        const char *rest = str_after(str_after(str_after(path, "%"), usual[i][0]), "%");
+        if (rest)
+            return str_format(host->arena, "%s%s",
+                              str_or(env_folder(host, usual[i][0]), usual[i][1]), rest);
+    }
+    return path;
 }
 
 struct list env_path(struct host *host)
@@ -59,7 +72,7 @@ struct list env_path(struct host *host)
 
 const char *host_cpu(void)
 {
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(_M_X64)
     return "x86_64";
 #elif defined(__aarch64__)
     return "aarch64";

@@ -1,9 +1,11 @@
-/* The operating system. Nothing outside this folder calls it. */
+/* The operating system. Nothing outside this folder calls it. Files that are named here and are
+ * not beside this one are in posix/ and in windows/. */
 #pragma once
 
 #include "platform/platform.h"
 
 #include <signal.h>
+#include <stdio.h>
 
 enum {
     READ_LIMIT = 256 * 1024, /* bytes read from a text file, or from a program's output */
@@ -41,10 +43,26 @@ struct host host_apart(const struct host *host, struct arena *arena);
 const char *host_cpu(void);
 char *host_buffer(struct host *host); /* READ_LIMIT + 1 bytes, which the next read overwrites */
 void host_trace(const struct host *host, const char *format, ...) PRINTF(2);
-struct list env_of_process(struct arena *arena);
 const char *env_get(const struct host *host, const char *name);     /* NULL if unset or empty */
 struct list env_folders(const struct host *host, const char *name); /* its absolute entries */
 struct list env_path(struct host *host);                            /* the same, of PATH */
+
+const char *env_folder(const struct host *host, const char *name); /* NULL unless it is absolute */
+const char *env_expand(const struct host *host, const char *path); /* a %NAME% at its start */
+
+/* state.c */
+
+struct list env_of_process(struct arena *arena);
+/* That value of each key below this one of HKEY_LOCAL_MACHINE. None on Linux, or if inspected. */
+struct list registry_values(const struct host *host, const char *key, const char *name);
+
+struct mutex {
+    max_align_t room[4];
+};
+void mutex_init(struct mutex *mutex);
+void mutex_lock(struct mutex *mutex);
+void mutex_unlock(struct mutex *mutex);
+void mutex_destroy(struct mutex *mutex);
 
 /* What has been consulted. A place is a path that a hint or a rule led to. */
 
@@ -69,6 +87,8 @@ bool fs_is_folder(const struct host *host, const char *path);
 bool fs_is_program(const struct host *host, const char *path);
 const char *fs_absolute(const struct host *host, const char *path);
 const char *fs_real(const struct host *host, const char *path);
+/* A spelling that nvcc.exe can read, since it knows only the ANSI code page; NULL without one. */
+const char *fs_ansi_name(const struct host *host, const char *path);
 /* These join, and give NULL unless the result is of that kind. A folder comes back resolved. */
 const char *fs_file(const struct host *host, const char *folder, const char *name);
 const char *fs_folder(const struct host *host, const char *folder, const char *name);
@@ -76,6 +96,7 @@ const char *fs_program(const struct host *host, const char *folder, const char *
 const char *fs_find_program(struct host *host, const char *name);      /* as a shell would */
 const char *fs_link_target(const struct host *host, const char *path); /* one step; absolute */
 uint64_t fs_size(const struct host *host, const char *path);
+#define STAMP "%lld %lld"                                         /* a size and a time */
 const char *fs_stamp(const struct host *host, const char *path);  /* changes when the file does */
 struct list fs_list(const struct host *host, const char *folder); /* sorted names */
 struct list fs_glob(const struct host *host, const char *folder, const char *pattern);
@@ -117,7 +138,7 @@ void write_remove_tree(struct host *live, const char *path); /* only for a folde
 
 struct item {
     const char *path; /* below the surveyed folder */
-    enum { ITEM_FILE, ITEM_FOLDER, ITEM_LINK, ITEM_OTHER } kind;
+    enum item_kind { ITEM_FILE, ITEM_FOLDER, ITEM_LINK, ITEM_OTHER } kind;
     const char *target; /* of a link, as it is written */
     uint64_t size;
     int64_t seconds; /* when it was last changed */
@@ -152,7 +173,7 @@ struct output run_capture(struct host *host, const char *const *argv, int second
 
 /* The same in two halves, so that other work can go on meanwhile. */
 struct child {
-    int id, pipe;        /* the id is 0 once it has gone */
+    int id, pipe, job;   /* the id is 0 once it has gone; only Windows has a job */
     const char *problem; /* why it did not start */
 };
 
@@ -170,12 +191,14 @@ const char *library_file(const struct host *host, void *library, const char *sym
 
 /* process.c: a command that cannot be run gives 126, or 127 if it is not found. */
 
+struct list process_arguments(struct arena *arena, char **narrow); /* from main's, as UTF-8 */
+void process_write(FILE *stream, const char *text);
 /* From now on, a signal that would end the process is only noted here, so that it can clean up. */
 const volatile sig_atomic_t *process_defer_signals(void);
 void process_resume_signals(void); /* ends the process, if one was noted */
-_Noreturn void process_become(struct list command, struct list environment);
+_Noreturn void process_become(struct arena *arena, struct list command, struct list environment);
 /* A signal that would end this process is passed on, and ends it once the command has gone. */
-int process_run(struct list command, struct list environment);
+int process_run(struct arena *arena, struct list command, struct list environment);
 const char *process_prefix(const struct host *live); /* where the program is installed */
 const char *process_scratch_folder(const struct host *live);
 bool process_prints_to_terminal(void);

@@ -1,33 +1,28 @@
 /* A folder's contents as they lie, with no link followed. */
-#include "host/host.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
+#include "host/system.h"
 
 static void survey(struct host *live, const char *top, const char *below, item_list *items)
 {
     struct arena *arena = live->arena;
     const char *folder = path_join(arena, top, below);
-    if (access(folder, R_OK | X_OK) != 0)
+    struct list names = {0};
+    if (!system_list(arena, folder, &names) ||
+        !system_status(path_join(arena, folder, "."), true).exists) /* it cannot be entered */
         write_fail(live, folder);
-    EACH (name, fs_list(live, folder)) {
+    list_sort(&names);
+
+    EACH (name, names) {
         const char *path = path_join(arena, folder, name);
-        struct stat status;
-        if (str_after(name, DRAFT_NAME) || lstat(path, &status) != 0)
+        struct status status = system_status(path, false);
+        if (str_after(name, DRAFT_NAME) || !status.exists)
             continue;
-        struct item item = {.path = *below ? path_join(arena, below, name) : name,
-                            .kind = ITEM_OTHER,
-                            .size = (uint64_t)status.st_size,
-                            .seconds = status.st_mtime};
-        if (S_ISREG(status.st_mode))
-            item.kind = ITEM_FILE;
-        if (S_ISDIR(status.st_mode))
-            item.kind = ITEM_FOLDER;
-        if (S_ISLNK(status.st_mode)) {
-            char *target = arena_alloc(arena, item.size + 1);
-            item.kind = readlink(path, target, item.size) > 0 ? ITEM_LINK : ITEM_OTHER;
-            item.target = target;
-        }
+        struct item item = {*below ? path_join(arena, below, name) : name, status.kind, NULL,
+                            status.size, status.seconds};
+        char target[PATH_LIMIT];
+        if (item.kind == ITEM_LINK && system_read_link(path, target) > 0)
+            item.target = str_clone(arena, target);
+        else if (item.kind == ITEM_LINK)
+            item.kind = ITEM_OTHER;
         PUSH(arena, *items, item);
         if (item.kind == ITEM_FOLDER)
             survey(live, top, item.path, items);

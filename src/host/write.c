@@ -1,20 +1,17 @@
-#include "host/host.h"
+#include "host/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
+
+#ifndef EDQUOT
+#define EDQUOT ENOSPC
+#endif
 
 /* A folder that this process is writing in. */
 struct lock {
     struct host *live;
     const char *folder; /* resolved */
-    int file;
+    intptr_t handle;
+    bool is_open;      /* otherwise an outer lock has the folder */
     bool exclusive;    /* no other writer is at work there */
     const char *draft; /* where things are put together; NULL until that is needed */
     size_t drafted;
@@ -37,81 +34,47 @@ void write_fail(struct host *live, const char *path)
 
 bool write_folders(struct host *live, const char *folder, unsigned mode)
 {
-    if (mkdir(folder, mode) == 0 || errno == EEXIST)
+    if (system_make_folder(folder, mode) || errno == EEXIST)
         return true;
     return errno == ENOENT && write_folders(live, path_parent(live->arena, folder), mode) &&
-           (mkdir(folder, mode) == 0 || errno == EEXIST);
-}
-
-/* ccache knows a compiler by its size and time, so a script's time has to follow its text. */
-static void date_by_content(int file, const char *content)
-{
-    time_t seconds = 1000000000 + (time_t)(hash_text(0, content) % 500000000);
-    futimens(file, (struct timespec[]){{.tv_nsec = UTIME_NOW}, {.tv_sec = seconds}});
-}
-
-static bool create(const char *path, const struct entry *entry)
-{
-    if (entry->kind == ENTRY_LINK)
-        return symlink(entry->content, path) == 0;
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                    entry->kind == ENTRY_SCRIPT ? 0777 : 0666);
-    if (file < 0)
-        return false;
-    const char *rest = entry->content, *end = rest + entry_size(entry);
-    for (ssize_t count; rest < end && (count = write(file, rest, (size_t)(end - rest))) > 0;)
-        rest += count;
-    if (rest == end && entry->kind == ENTRY_SCRIPT)
-        date_by_content(file, entry->content);
-    return close(file) == 0 && rest == end;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
-static bool remove_tree(const char *path)
-{
-    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT;
+           (system_make_folder(folder, mode) || errno == EEXIST);
 }
 
 void write_remove_tree(struct host *live, const char *path)
 {
-    if (!remove_tree(path))
+    if (!system_remove_tree(path))
         write_fail(live, path);
 }
 
 void write_remove_file(struct host *live, const char *path)
 {
-    if (unlink(path) != 0 && errno != ENOENT)
+    if (!system_remove_file(path) && errno != ENOENT)
         write_fail(live, path);
 }
 
 bool write_remove_if_empty(const char *folder)
 {
-    return rmdir(folder) == 0;
+    return system_remove_folder(folder);
 }
 
 static void release(void *resource)
 {
     struct lock *lock = resource;
-    if (lock->file < 0) /* an outer lock has the folder */
+    if (!lock->is_open)
         return;
     if (lock->draft)
-        remove_tree(lock->draft);
-    close(lock->file);
+        system_remove_tree(lock->draft);
+    system_close_lock(lock->handle, lock->exclusive);
     lock->live->locks = lock->outer;
 }
 
 /* Anyone who can read a folder can lock it, so the wait has an end. */
-static bool wait_for_turn(int folder)
+static bool wait_for_turn(intptr_t lock)
 {
-    for (int tries = RUN_SECONDS * 100; flock(folder, LOCK_EX | LOCK_NB) != 0; tries--) {
+    for (int tries = RUN_SECONDS * 100; !system_try_lock(lock); tries--) {
         if (errno != EWOULDBLOCK || !tries)
             return false;
-        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        system_pause(10);
     }
     return true;
 }
@@ -127,17 +90,17 @@ const char *write_make_folder(struct host *live, const char *folder)
 struct lock *write_lock(struct host *live, const char *folder)
 {
     struct lock *lock = NEW(live->arena, struct lock);
-    *lock = (struct lock){live, write_make_folder(live, folder), -1, .outer = live->locks};
+    *lock = (struct lock){live, write_make_folder(live, folder), .outer = live->locks};
     arena_hold(live->arena, &lock->guard, release, lock);
     for (struct lock *held = live->locks; held; held = held->outer)
         if (str_equal(held->folder, lock->folder))
             return held;
 
-    lock->file = open(lock->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock->file < 0)
+    lock->is_open = system_open_lock(lock->folder, &lock->handle);
+    if (!lock->is_open)
         write_fail(live, folder);
     live->locks = lock;
-    lock->exclusive = wait_for_turn(lock->file);
+    lock->exclusive = wait_for_turn(lock->handle);
     return lock;
 }
 
@@ -154,7 +117,8 @@ static const char *draft_of(struct lock *lock)
         return lock->draft;
     const char *suffix = lock->exclusive ? "" : "-XXXXXX";
     char *path = str_format(lock->live->arena, "%s/" DRAFT_NAME "%s", lock->folder, suffix);
-    bool made = lock->exclusive ? remove_tree(path) && mkdir(path, 0700) == 0 : !!mkdtemp(path);
+    bool made = lock->exclusive ? system_remove_tree(path) && system_make_folder(path, 0700)
+                                : system_make_unique_folder(path);
     if (!made)
         write_fail(lock->live, lock->folder);
     lock->draft = path;
@@ -163,15 +127,17 @@ static const char *draft_of(struct lock *lock)
 
 bool write_is_current(struct host *live, const struct entry *entry)
 {
-    size_t length = entry_size(entry), found;
-    char *present = arena_alloc(live->arena, length + 1);
+    char target[PATH_LIMIT];
     if (entry->kind == ENTRY_LINK)
-        found = (size_t)readlink(entry->path, present, length + 1);
-    else
-        found = fs_read(live, entry->path, 0, present, length + 1);
-    if (entry->kind == ENTRY_SCRIPT && access(entry->path, X_OK) != 0)
+        return system_read_link(entry->path, target) > 0 && str_equal(target, entry->content);
+    if (entry->kind == ENTRY_COPY)
+        return str_equal(fs_stamp(live, entry->path), entry->stamp);
+    if (entry->kind == ENTRY_SCRIPT && !system_status(entry->path, true).executable)
         return false;
-    return found == length && memcmp(present, entry->content, length) == 0;
+    size_t length = entry_size(entry);
+    char *present = arena_alloc(live->arena, length + 1);
+    return fs_read(live, entry->path, 0, present, length + 1) == length &&
+           memcmp(present, entry->content, length) == 0;
 }
 
 struct draft write_draft(struct lock *lock, const struct entry *entry)
@@ -180,14 +146,14 @@ struct draft write_draft(struct lock *lock, const struct entry *entry)
     struct draft draft = {str_format(live->arena, "%s/%zu", draft_of(lock), lock->drafted++),
                           entry->path};
     write_make_folder(live, path_parent(live->arena, entry->path));
-    if (!create(draft.from, entry))
+    if (!system_create(draft.from, entry))
         write_fail(live, entry->path);
     return draft;
 }
 
 void write_place(struct host *live, struct draft draft)
 {
-    if (rename(draft.from, draft.to) != 0)
+    if (!system_rename(draft.from, draft.to))
         write_fail(live, draft.to);
 }
 
@@ -198,13 +164,14 @@ bool write_new_folder(struct lock *above, const char *folder, entry_list entries
     for (size_t i = 0; i < entries.count; i++) {
         const struct entry *entry = &entries.items[i];
         const char *path = path_join(live->arena, tree, entry->path);
-        bool made = create(path, entry);
+        bool made = system_create(path, entry);
         if (!made && errno == ENOENT)
-            made = write_folders(live, path_parent(live->arena, path), 0777) && create(path, entry);
+            made = write_folders(live, path_parent(live->arena, path), 0777) &&
+                   system_create(path, entry);
         if (!made)
             write_fail(live, folder);
     }
-    if (rename(tree, folder) == 0)
+    if (system_rename(tree, folder))
         return true;
     if (errno != ENOTEMPTY && errno != EEXIST)
         write_fail(live, folder);

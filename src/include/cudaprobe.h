@@ -8,7 +8,7 @@
 
 #include <stddef.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define CUDAPROBE_API __attribute__((visibility("default")))
 #else
 #define CUDAPROBE_API

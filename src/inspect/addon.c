@@ -55,12 +55,12 @@ static struct part try_place(struct toolkit *toolkit, const struct component *co
     struct host *host = toolkit->host;
     host_trace(host, "looking for an add-on in %s", place->prefix);
     struct part part = find_at(toolkit, component, folders_at(toolkit, place->prefix));
+    const char *file = part.made ? part.loaded_file : part.file;
     if (!part.missing && place->needs_evidence &&
-        !addon_major(host, component, fs_real(host, part.file)))
+        !addon_major(host, component, str_or(part.loaded_file, fs_real(host, file))))
         part.missing = str_format(
-            host->arena, "nothing says which CUDA %s is for; set %s_ROOT if it is for %d",
-            part.file, str_split(host->arena, component->variables, " ").items[0],
-            toolkit->headers.part[0]);
+            host->arena, "nothing says which CUDA %s is for; set %s_ROOT if it is for %d", file,
+            str_split(host->arena, component->variables, " ").items[0], toolkit->headers.part[0]);
     if (part.missing && place->variable)
         finding_add(host->arena, &toolkit->findings, "broken-hint", SEVERITY_WARNING,
                     "Correct it, or unset it.", "ignoring %s=%s for CUDA %s: %s", place->variable,
@@ -95,7 +95,8 @@ struct part addon_find(struct toolkit *toolkit, const struct component *componen
     if (!own.missing)
         return own;
 
-    if (!toolkit->unpacked.count && !scope->hermetic && !scope->sysroot)
+    if (!toolkit->unpacked.count && !scope->hermetic && !scope->sysroot &&
+        host->platform->system_prefix)
         toolkit->unpacked = addon_unpacked_folders(host);
     struct addon_scope where = {toolkit->headers.part[0], scope->hermetic, scope->python->all_sites,
                                 toolkit->unpacked};

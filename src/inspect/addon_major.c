@@ -8,8 +8,9 @@ static int major_of_needs(struct host *host, struct binary_facts facts)
     EACH (needed, facts.needed) {
         const char *name = library_plain_name(host->arena, host->platform, needed);
         EACH_IN (stem, STRINGS("cudart", "cublas", "cublasLt"))
-            if (str_equal(name, library_file_name(host->arena, host->platform, stem, false)))
-                return leading_number(library_version_text(host->platform, needed));
+            if (str_equal(name, library_file_name(host->arena, host->platform, stem, false)) ||
+                dll_has_stem(host->arena, name, stem))
+                return library_major(host->platform, needed);
     }
     return 0;
 }

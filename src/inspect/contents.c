@@ -68,8 +68,9 @@ static void gather_folder(struct gathering *gathering, const char *folder, folde
     struct host *host = gathering->host;
     if (!folder || !map_add(host->arena, &gathering->folders, folder, folder))
         return;
+    const char *system = host->platform->system_prefix;
     bool shared = host->platform->loader.is_default(folder) ||
-                  str_ends(path_parent(host->arena, folder), host->platform->system_prefix);
+                  (system && str_ends(path_parent(host->arena, folder), system));
     for (size_t i = 0; i < known.count; i++)
         shared |= known.items[i].shared && str_equal(known.items[i].path, folder);
     gather(gathering, folder, shared ? NULL : everything);
@@ -135,7 +136,8 @@ struct contents toolkit_contents(struct toolkit *toolkit)
             continue;
         struct list patterns = str_split(arena, component->companions, " ");
         gather(&headers, part->include_dir, patterns.items);
-        gather(&libraries, path_parent(arena, part->file), patterns.items);
+        if (part->file)
+            gather(&libraries, path_parent(arena, part->file), patterns.items);
     }
 
     struct list apart = {0};

@@ -70,6 +70,16 @@ static int oldest_accepted(const struct toolkit *toolkit, enum family family)
     return release < 1104 ? 5 : 6;
 }
 
+static const char *host_compiler_family(const struct host_compiler *compiler)
+{
+    static const char *const names[] = {[FAMILY_GCC] = "gcc",
+                                        [FAMILY_CLANG] = "clang",
+                                        [FAMILY_ICC] = "icc",
+                                        [FAMILY_ICX] = "icx",
+                                        [FAMILY_MSVC] = "MSVC"};
+    return names[compiler->family];
+}
+
 static const char *rule_broken(const struct toolkit *toolkit, struct host_compiler *compiler)
 {
     struct arena *arena = toolkit->host->arena;
@@ -90,6 +100,8 @@ static const char *rule_broken(const struct toolkit *toolkit, struct host_compil
 struct host_compiler host_compiler_examine(const struct toolkit *toolkit, const char *path,
                                            struct compiler_limits limits)
 {
+    if (toolkit->host->platform->system == SYSTEM_WINDOWS)
+        return msvc_examine(toolkit, path, limits);
     struct host_compiler compiler = {.path = path, .limits = limits};
     identify(toolkit->host, &compiler);
     compiler.rule = rule_broken(toolkit, &compiler);
@@ -104,16 +116,13 @@ bool host_compiler_is_refused(const struct host_compiler *compiler)
     return compiler->rule && !compiler->tolerated;
 }
 
-const char *host_compiler_family(const struct host_compiler *compiler)
-{
-    static const char *const names[] = {
-        [FAMILY_GCC] = "gcc", [FAMILY_CLANG] = "clang", [FAMILY_ICC] = "icc", [FAMILY_ICX] = "icx"};
-    return names[compiler->family];
-}
-
 const char *host_compiler_text(struct arena *arena, const struct host_compiler *compiler)
 {
     const char *family = host_compiler_family(compiler);
+    if (compiler->family == FAMILY_MSVC)
+        return compiler->major
+                   ? str_format(arena, "MSVC %s", msvc_version_text(arena, compiler->major))
+                   : family;
     if (compiler->major)
         return str_format(arena, "%s %d", family, compiler->major);
     return compiler->family >= FAMILY_ICC ? str_format(arena, "Intel's %s", family)

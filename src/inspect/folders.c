@@ -26,6 +26,23 @@ static const char *target_folder(struct host *host, const char *prefix, const st
     return found;
 }
 
+static void add_dll_folders(struct survey *survey, const char *prefix, bool shared)
+{
+    struct host *host = survey->host;
+    const struct library_names *names = &host->platform->libraries;
+    const char *nvvm = fs_folder(host, prefix, "nvvm");
+    add(survey, &survey->folders.headers, prefix, names->further_headers, false);
+    add(survey, &survey->folders.libraries, nvvm, "lib/x64", false);
+    EACH_IN (name, names->dll_folders) {
+        add(survey, &survey->folders.dlls, prefix, name, shared);
+        add(survey, &survey->folders.dlls, nvvm, name, false);
+    }
+    /* CUPTI and TensorRT have both kinds of file in one folder. */
+    EACH_IN (name, STRINGS("extras/CUPTI/lib64", "lib"))
+        if (fs_folder(host, prefix, name))
+            PUSH(host->arena, survey->folders.dlls, {.path = fs_folder(host, prefix, name)});
+}
+
 /* Some parts have a small prefix of their own. */
 static void add_extra(struct survey *survey, const char *prefix, const char *name,
                       const char *const *library_folders)
@@ -59,6 +76,8 @@ struct folders folders_of(struct host *host, struct list prefixes, const struct 
         for (size_t i = first; i < folders->libraries.count; i++)
             add(&survey, &folders->stubs, folders->libraries.items[i].path, "stubs", false);
 
+        if (host->platform->libraries.dll_folders)
+            add_dll_folders(&survey, prefix, shared);
         add_extra(&survey, prefix, "nvvm", STRINGS("lib64", "lib"));
         add_extra(&survey, prefix, "extras/CUPTI", STRINGS("lib64", "lib"));
         add_extra(&survey, prefix, "compute-sanitizer", STRINGS("."));

@@ -40,7 +40,10 @@ static const char *compiler_in_flags(struct host *host, const char *variable)
             found = word;
         previous = word;
     }
-    return found;
+    if (!found || *found != '"')
+        return found;
+    found = strstr(env_get(host, variable), found) + 1; /* a path with spaces */
+    return str_copy(host->arena, found, strcspn(found, "\""));
 }
 
 static bool take_named(struct choice *choice)
@@ -90,7 +93,9 @@ static bool take_default(struct choice *choice)
 
     EACH (name, names) {
         const char *path = fs_find_program(host, name);
-        if (path)
+        /* On Windows, a project that MinGW builds may have no .cu files. */
+        if (path &&
+            (host->platform->system == SYSTEM_LINUX || str_equal_folded(path_name(path), "cl.exe")))
             return consider(choice, path, HOST_COMPILER_FOUND, "the default");
     }
     return false;
@@ -147,8 +152,11 @@ static bool take_newest(struct choice *choice)
            take_if_accepted(choice, gcc) || take_if_accepted(choice, "clang++");
 }
 
-const char *host_compiler_advice(const struct scope *scope, const struct host_compiler *compiler)
+static const char *advice_for(const struct toolkit *toolkit, const struct host_compiler *compiler)
 {
+    const struct scope *scope = toolkit->scope;
+    if (scope->host->platform->system == SYSTEM_WINDOWS)
+        return msvc_advice(toolkit, compiler->limits);
     struct arena *arena = scope->host->arena;
     const char *setting = scope->spellings->host_compiler;
     int gcc = compiler->limits.gcc;
@@ -171,7 +179,8 @@ static struct host_compiler choose(struct toolkit *toolkit)
     choice.compiler.limits = header_compiler_limits(
         fs_text(host, fs_file(host, toolkit->compiler->crt_dir, "crt/host_config.h")));
 
-    if (!take_named(&choice) && !take_default(&choice)) {
+    /* Another cl.exe would need its own prompt, with other headers and libraries. */
+    if (!take_named(&choice) && !take_default(&choice) && host->platform->system == SYSTEM_LINUX) {
         struct choice other = choice;
         if (take_packaged(&other) || take_newest(&other)) {
             struct host_compiler *passed_over = NEW(arena, struct host_compiler);
@@ -181,13 +190,15 @@ static struct host_compiler choose(struct toolkit *toolkit)
         }
     }
     struct host_compiler compiler = choice.compiler;
+    if (!compiler.path || host_compiler_is_refused(&compiler))
+        compiler.advice = advice_for(toolkit, &compiler);
     if (!host_compiler_is_refused(&compiler))
         return compiler;
 
-    finding_add(arena, &toolkit->findings, "host-compiler", SEVERITY_ERROR,
-                host_compiler_advice(toolkit->scope, &compiler), "nvcc %s %s, but %s (%s) is %s",
-                version_text(arena, toolkit->compiler->version), compiler.rule, compiler.path,
-                compiler.origin, host_compiler_text(arena, &compiler));
+    finding_add(arena, &toolkit->findings, "host-compiler", SEVERITY_ERROR, compiler.advice,
+                "nvcc %s %s, but %s (%s) is %s", version_text(arena, toolkit->compiler->version),
+                compiler.rule, compiler.path, compiler.origin,
+                host_compiler_text(arena, &compiler));
     if (compiler.source == HOST_COMPILER_FOUND) /* one that the user named is used all the same */
         compiler.path = NULL;
     return compiler;
@@ -209,6 +220,8 @@ unfit_list toolkit_unfit_compilers(struct toolkit *toolkit)
     struct host *host = toolkit->host;
     const struct host_compiler *chosen = toolkit_host_compiler(toolkit);
     unfit_list found = {0};
+    if (host->platform->system == SYSTEM_WINDOWS) /* where no script stands before nvcc */
+        return found;
     EACH_IN (variable, STRINGS("CC", "CXX")) {
         struct unfit unfit = {variable, .value = env_get(host, variable)};
         if (!unfit.value && chosen->passed_over) /* make's defaults */

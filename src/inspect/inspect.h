@@ -36,7 +36,7 @@ struct folder {
 typedef VECTOR(struct folder) folder_list;
 
 struct folders {
-    folder_list headers, libraries, stubs;
+    folder_list headers, libraries, stubs, dlls;
 };
 
 /* `named` is the folder under targets/ to prefer, or NULL. */
@@ -81,7 +81,8 @@ struct part {
     const char *include_dir;
     const char *visiting_prefix; /* of an add-on that the environment or the project led to */
     bool stub; /* `file` only stands in for a library, and nothing may load from its folder */
-    bool made; /* that stub is one of ours, and there is no file until a root is made */
+    bool made; /* it is a stub or an import library of ours, and no file until a root is made */
+    const char *made_name; /* of such an import library */
 };
 
 struct toolkit {
@@ -137,12 +138,20 @@ static inline const struct part *toolkit_known_part(const struct toolkit *toolki
 int addon_major(struct host *host, const struct component *component, const char *library);
 struct part addon_find(struct toolkit *toolkit, const struct component *component);
 
-/* library.c */
+/* library.c, fault.c */
 
 struct part part_in_folders(const struct toolkit *toolkit, const struct component *component,
                             struct folders folders);
+/* Why that file will not do; NULL if it will. `component` is NULL for a library of the system. */
+const char *library_fault(const struct toolkit *toolkit, const struct component *component,
+                          const char *path, const char *real);
 const char *driver_soname(const struct host *host, const struct component *component);
 bool system_has_library(const struct toolkit *toolkit, const char *soname);
+
+/* dll.c */
+
+void dll_locate(const struct toolkit *toolkit, const struct component *component,
+                struct folders folders, struct part *part);
 
 /* stub.c */
 
@@ -187,7 +196,7 @@ bool toolkit_needs_root(struct toolkit *toolkit);
 
 /* fitness.c */
 
-enum family { FAMILY_GCC, FAMILY_CLANG, FAMILY_ICC, FAMILY_ICX };
+enum family { FAMILY_GCC, FAMILY_CLANG, FAMILY_ICC, FAMILY_ICX, FAMILY_MSVC };
 
 enum host_compiler_source {
     HOST_COMPILER_NONE, /* there is no C++ compiler at all */
@@ -204,20 +213,28 @@ struct host_compiler {
     enum host_compiler_source source;
     const char *origin; /* the source, for messages */
     enum family family;
-    int major; /* 0 if unknown */
+    int major; /* 0 if unknown; for MSVC, its _MSC_VER */
     struct compiler_limits limits;
-    const char *rule; /* of nvcc's that it breaks, as "accepts gcc up to 13"; or NULL */
-    bool tolerated;   /* the toolkit's packager has turned that rule off */
+    const char *rule;   /* of nvcc's that it breaks, as "accepts gcc up to 13"; or NULL */
+    bool tolerated;     /* the toolkit's packager has turned that rule off */
+    const char *advice; /* if there is none that nvcc accepts */
     const struct host_compiler *passed_over; /* the default, if this is in place of it */
 };
 
 struct host_compiler host_compiler_examine(const struct toolkit *toolkit, const char *path,
                                            struct compiler_limits limits);
 bool host_compiler_is_refused(const struct host_compiler *compiler);
-const char *host_compiler_family(const struct host_compiler *compiler); /* "gcc", "clang" */
 const char *host_compiler_text(struct arena *arena, const struct host_compiler *compiler);
 /* The compiler in a value such as "distcc g++ -m64"; NULL if it names none that exists. */
 const char *compiler_in_command(struct host *host, const char *command);
+
+/* msvc.c */
+
+struct host_compiler msvc_examine(const struct toolkit *toolkit, const char *path,
+                                  struct compiler_limits limits);
+const char *msvc_version_text(struct arena *arena, int number); /* "19.44" */
+struct toolset msvc_that_fits(const struct toolkit *toolkit, struct compiler_limits limits);
+const char *msvc_advice(const struct toolkit *toolkit, struct compiler_limits limits);
 
 /* host_compiler.c */
 
@@ -231,7 +248,6 @@ typedef VECTOR(struct unfit) unfit_list;
 
 const struct host_compiler *toolkit_host_compiler(struct toolkit *toolkit);
 unfit_list toolkit_unfit_compilers(struct toolkit *toolkit);
-const char *host_compiler_advice(const struct scope *scope, const struct host_compiler *compiler);
 
 /* architectures.c */
 

@@ -8,37 +8,6 @@ struct lookup {
     const char *file, *real; /* the result, and where its links lead */
 };
 
-/* The CUDA major that the library was built for; 0 if it does not say. */
-static int built_for(const struct lookup *lookup, const char *real)
-{
-    struct host *host = lookup->toolkit->host;
-    unsigned traits = lookup->component ? lookup->component->traits : 0;
-    if (traits & ADDON)
-        return addon_major(host, lookup->component, real);
-
-    /* Only the runtime's number is sure to follow majors that are still to come. */
-    int major = lookup->toolkit->headers.part[0];
-    if ((traits & SAME_MAJOR) && ((traits & RUNTIME) || (major >= 11 && major <= 13)))
-        return leading_number(library_version_text(host->platform, real));
-    return 0;
-}
-
-static const char *find_fault(const struct lookup *lookup, const char *path, const char *real)
-{
-    const struct toolkit *toolkit = lookup->toolkit;
-    const struct cpu *cpu = toolkit->scope->target.cpu;
-    struct arena *arena = toolkit->host->arena;
-    int machine = binary_machine(toolkit->host, real);
-    if (machine == BINARY_DAMAGED)
-        return str_format(arena, "%s is damaged or unreadable", path);
-    if (machine != BINARY_OTHER && machine != cpu->machine)
-        return str_format(arena, "%s is not for %s", path, cpu->name);
-    int major = built_for(lookup, real);
-    if (major && major != toolkit->headers.part[0])
-        return str_format(arena, "%s is for CUDA %d", real, major);
-    return NULL;
-}
-
 static bool try_file(struct lookup *lookup, const char *folder, const char *name)
 {
     struct host *host = lookup->toolkit->host;
@@ -47,7 +16,7 @@ static bool try_file(struct lookup *lookup, const char *folder, const char *name
         real = fs_real(host, path);
     if (!real)
         return false;
-    const char *fault = find_fault(lookup, path, real);
+    const char *fault = library_fault(lookup->toolkit, lookup->component, path, real);
     if (fault) {
         lookup->fault = str_or(lookup->fault, fault);
         return false;
@@ -116,6 +85,8 @@ bool system_has_library(const struct toolkit *toolkit, const char *soname)
 const char *driver_soname(const struct host *host, const struct component *component)
 {
     const char *stem = component_stems(host->arena, component).items[0];
+    if (!host->platform->driver.soname_suffix)
+        return str_equal(stem, "cuda") ? host->platform->driver.cuda : host->platform->driver.nvml;
     return str_format(host->arena, "%s%s",
                       library_file_name(host->arena, host->platform, stem, false),
                       host->platform->driver.soname_suffix);
@@ -186,7 +157,11 @@ struct part part_in_folders(const struct toolkit *toolkit, const struct componen
         if (!part.include_dir)
             return (struct part){.missing = toolkit_lacks(toolkit, component->header, component)};
     }
-    if (component->kind != KIND_HEADERS)
+    if (component->kind == KIND_HEADERS)
+        return part;
+    if (toolkit->host->platform->libraries.dll_folders)
+        dll_locate(toolkit, component, folders, &part);
+    else
         library_locate(toolkit, component, folders, &part);
     return part;
 }

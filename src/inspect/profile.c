@@ -3,7 +3,7 @@
 
 long toolkit_glibc_minor(const struct toolkit *toolkit)
 {
-    if (toolkit->place->layout->own_libc)
+    if (toolkit->place->layout->own_libc || toolkit->host->platform->system != SYSTEM_LINUX)
         return -1;
     const char *top = str_or(toolkit->scope->sysroot, "/");
     const char *features = fs_file(toolkit->host, top, "usr/include/features.h");
@@ -50,6 +50,21 @@ static bool stock_profile_finds_parts(struct toolkit *toolkit, const char *top)
            fs_file(host, headers, "crt/host_config.h");
 }
 
+/* Some of conda's profiles name NVIDIA's folders, and not those that conda has. */
+static bool windows_profile_finds_parts(struct toolkit *toolkit, const char *profile)
+{
+    struct host *host = toolkit->host;
+    const char *top = path_parent(host->arena, path_parent(host->arena, profile));
+    const char *cccl = toolkit_part_named(toolkit, "cccl")->include_dir;
+    bool has_usual_libraries =
+        fs_file(host, top, "lib/x64/cudart_static.lib") || !toolkit_has(toolkit, "cudart_static");
+    bool has_further_headers = cccl && strstr(cccl, host->platform->libraries.further_headers);
+    const char *text = fs_text(host, profile);
+    return toolkit->place->prefixes.count == 1 && fs_ansi_name(host, top) == top &&
+           (has_usual_libraries || !strstr(text, "lib/$(_WIN_PLATFORM_)")) &&
+           (!has_further_headers || strstr(text, "targets"));
+}
+
 bool toolkit_needs_root(struct toolkit *toolkit)
 {
     struct host *host = toolkit->host;
@@ -57,8 +72,11 @@ bool toolkit_needs_root(struct toolkit *toolkit)
     if (!nvcc || !toolkit_has(toolkit, "cicc"))
         return false;
     const char *bin = path_parent(host->arena, nvcc), *profile = fs_file(host, bin, "nvcc.profile");
-    if (toolkit->compiler->place != toolkit->place || !profile || strpbrk(nvcc, UNSAFE_FOR_NVCC))
+    if (toolkit->compiler->place != toolkit->place || !profile ||
+        strpbrk(nvcc, host->platform->unsafe_for_nvcc))
         return true;
+    if (host->platform->system == SYSTEM_WINDOWS)
+        return !windows_profile_finds_parts(toolkit, profile);
     /* Every compiler searches the system's folders, but CMake insists on that line. */
     if (str_equal(toolkit->place->location, host->platform->system_prefix))
         return !strstr(fs_text(host, profile), "LIBRARIES");

@@ -39,3 +39,24 @@ const char *library_soname(const struct host *host, const char *path)
     const char *soname = is_chain ? NULL : binary_read(host, path).soname;
     return soname ? soname : path_name(str_or(next, path));
 }
+
+bool binary_is_import_library(const struct host *host, const char *path)
+{
+    int file = fs_open(host, path);
+    bool is = pe_is_import_library(&(struct bytes){.read = read_file, .source = &file});
+    fs_close(file);
+    return is;
+}
+
+struct entry binary_import_library(const struct host *host, const char *dll)
+{
+    int file = fs_open(host, dll);
+    struct guard guard;
+    arena_hold(host->arena, &guard, close_file, &file);
+    /* By the file's name, since the one inside it is not always the same. */
+    struct stub stub = {
+        path_name(dll),
+        .functions = pe_exports(host->arena, &(struct bytes){.read = read_file, .source = &file})};
+    arena_release(host->arena);
+    return pe_stub(host->arena, PE_X86_64, &stub);
+}

@@ -57,7 +57,8 @@ static bool hides_devices(const struct host *host)
 /* NVIDIA's stub of it needs libc, unlike the driver's, and prints this when it is started. */
 static bool is_nvml_stub(struct host *host, const char *file)
 {
-    return library_is_stub(host, file) || fs_scan(host, file, "always run with libnvidia-ml.so");
+    return host->platform->system == SYSTEM_LINUX &&
+           (library_is_stub(host, file) || fs_scan(host, file, "always run with libnvidia-ml.so"));
 }
 
 /* NVML, started; NULL if it cannot be. */

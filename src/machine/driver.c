@@ -20,7 +20,9 @@ const char *driver_file_version(const struct host *host, const char *path)
 struct driver driver_find(struct host *host, const struct cpu *cpu)
 {
     const struct platform *platform = host->platform;
-    struct list named = env_folders(host, platform->loader.variable);
+    struct list named = {0};
+    if (platform->system == SYSTEM_LINUX) /* on Windows, the system's folder comes first */
+        named = env_folders(host, platform->loader.variable);
     struct driver driver = {.path = loader_find(host, named, platform->driver.cuda, cpu)};
     driver.from_variable = driver.path;
     if (!driver.path)

@@ -28,7 +28,7 @@ struct list loader_system_folders(struct host *host, const struct cpu *cpu)
     list_extend(host->arena, &folders, host->configured);
     EACH_IN (folder, rules->folders)
         list_add(host->arena, &folders,
-                 text_fill(host->arena, folder, STRINGS("TRIPLE", cpu->triple)));
+                 text_fill(host->arena, env_expand(host, folder), STRINGS("TRIPLE", cpu->triple)));
     return folders;
 }
 

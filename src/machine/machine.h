@@ -9,6 +9,20 @@ int binary_machine(const struct host *host, const char *path);
 struct binary_facts binary_read(const struct host *host, const char *path);
 const char *library_soname(const struct host *host, const char *path); /* or else its file's name */
 
+bool binary_is_import_library(const struct host *host, const char *path);
+struct entry binary_import_library(const struct host *host, const char *dll); /* without a path */
+
+/* visual_studio.c */
+
+struct toolset {
+    const char *studio;
+    struct version version; /* 14.44.35207 */
+    const char *compiler;   /* its cl.exe for x64 */
+};
+typedef VECTOR(struct toolset) toolset_list;
+struct list visual_studios(struct host *host);          /* those with a C++ compiler */
+toolset_list visual_studio_toolsets(struct host *host); /* the newest first */
+
 /* target.c */
 
 struct target target_named(struct host *host, const char *cpu); /* NULL for the machine's own */

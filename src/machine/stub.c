@@ -13,6 +13,8 @@ bool folder_holds_stubs(const struct host *host, const char *folder)
  * not even libc. Some others do, so the folder counts too. */
 bool library_is_stub(const struct host *host, const char *path)
 {
+    if (host->platform->libraries.dll_folders) /* where no stub can be loaded */
+        return false;
     struct binary_facts facts = binary_read(host, path);
     if (facts.valid && !facts.needed.count)
         return true;

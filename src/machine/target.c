@@ -4,6 +4,8 @@
 static const struct cpu *native_cpu(struct host *host)
 {
     int machine = BINARY_OTHER;
+    if (!host->platform->reference_program)
+        return host->platform->cpus;
     if (host->inspected)
         machine = binary_machine(host, host->platform->reference_program);
     const struct cpu *cpu = host->platform->cpus;

@@ -47,7 +47,7 @@ static void add_present(struct toolkit *toolkit, struct list *list, const char *
 static struct list system_libraries(const struct host *host, const struct component *component)
 {
     struct arena *arena = host->arena;
-    const struct system_libraries *system = &host->platform->system;
+    const struct system_libraries *system = &host->platform->system_libraries;
     struct list names = {0};
     EACH (soname, str_split(arena, component->sonames, " "))
         list_add(arena, &names, library_link_name(arena, host->platform, soname, true));
@@ -106,7 +106,8 @@ static void add_library(struct link *link, const struct toolkit *toolkit,
     }
     if (is_driver && link->kind == LINK_SHARED) {
         link->driver_name = driver_soname(host, component);
-        link->driver_absent = link->stub && !system_has_library(toolkit, link->driver_name);
+        link->driver_absent = link->stub && host->platform->system == SYSTEM_LINUX &&
+                              !system_has_library(toolkit, link->driver_name);
     }
     if (link->kind == LINK_SHARED && component->header)
         link->pc_name = str_or(component->pc_name, str_or(component->files, component->name));
@@ -129,6 +130,7 @@ static struct link make_link(const struct plan *plan, struct toolkit *toolkit,
         .loaded_file = part->loaded_file,
         .stub = part->stub,
         .made = part->made,
+        .made_name = part->made_name,
         .header_dir = part->include_dir,
     };
     if (link.missing || link.kind == LINK_TOOL)
@@ -179,7 +181,8 @@ void plan_add_links(struct plan *plan, struct toolkit *toolkit)
     struct arena *arena = toolkit->host->arena;
     EACH_COMPONENT (component) {
         struct link link = make_link(plan, toolkit, component);
-        if (plan->has_run_paths && !link.missing && link.kind != LINK_TOOL)
+        if (plan->has_run_paths && plan->platform->compilers.run_path_flag && !link.missing &&
+            link.kind != LINK_TOOL)
             link.run_dirs = run_dirs(plan, toolkit, component, &link);
         if (!(component->traits & (THIRD_PARTY | OWN_FOLDER)))
             EACH (folder, link.run_dirs)
@@ -192,6 +195,8 @@ void plan_add_links(struct plan *plan, struct toolkit *toolkit)
     for (struct link *link = plan->links.items; link->name; link++)
         if (!link->missing && link->kind != LINK_TOOL)
             add_order(arena, plan, link);
+    if (plan->platform->libraries.dll_folders)
+        plan_add_dlls(plan, toolkit);
     if (plan->run_dirs.count)
         plan_add_preloads(plan, toolkit);
     if (!plan->for_wheel)

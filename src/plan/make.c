@@ -92,6 +92,8 @@ const struct plan *plan_make(struct toolkit *toolkit, struct plan_options option
         .header = toolkit->header,
         .runtime_file = fs_real(host, toolkit_part_named(toolkit, "cudart")->file),
     };
+    if (host->platform->libraries.dll_folders)
+        plan->runtime_file = toolkit_part_named(toolkit, "cudart")->loaded_file;
     plan->id = str_format(arena, "%s-%08x", version_text(arena, plan->version),
                           (unsigned)(hash_text(0, plan->description) >> 32));
     add_compiler(plan, toolkit);
@@ -108,8 +110,10 @@ const struct plan *plan_make(struct toolkit *toolkit, struct plan_options option
     struct driver driver = {0};
     if (options.driver_by_name)
         driver = driver_find(host, toolkit->scope->target.cpu);
-    if (options.root == ROOT_ALWAYS ||
-        (options.root == ROOT_IF_NEEDED && needs_root(plan, toolkit)))
+    if (options.root && host->platform->system == SYSTEM_WINDOWS)
+        plan->root = plan_windows_root(plan, toolkit, options.root);
+    else if (options.root >= ROOT_ALWAYS ||
+             (options.root == ROOT_IF_NEEDED && needs_root(plan, toolkit)))
         plan->root = plan_root(plan, toolkit, driver.stub ? NULL : driver.path);
     else if (options.root == ROOT_IF_NEEDED)
         plan->root = plan_root_for_linking(plan, toolkit);

@@ -8,6 +8,11 @@ const struct link *plan_link(const struct plan *plan, const char *name)
     return NULL;
 }
 
+const char *plan_classic_tree(const struct plan *plan)
+{
+    return str_or(plan->root->classic_tree, plan->root_path);
+}
+
 bool link_needs_root(const struct plan *plan, const struct link *link)
 {
     return link->made ||
@@ -19,6 +24,12 @@ static struct link link_in_root(struct arena *arena, const struct plan *plan, st
     bool hidden = link.link_only && plan->root->stands_in;
     if (!hidden && !link_needs_root(plan, &link))
         return link;
+    if (link.made_name) {
+        link.link_dir = path_join(arena, plan->root_path, WINDOWS_LIBRARIES);
+        link.file = link.plain_file = path_join(arena, link.link_dir, link.made_name);
+        link.link_name = library_link_name(arena, plan->platform, link.made_name, false);
+        return link;
+    }
     const char *name =
         library_plain_name(arena, plan->platform, str_or(link.file, link.driver_name));
     bool among_stubs = link.stub || link.link_only;

@@ -17,9 +17,10 @@ struct link {
     const char *loaded_file; /* NULL for a stub, an archive or a program */
     bool stub;               /* `file` only stands in for a library; its folder is searched last */
     bool link_only;          /* the system supplies it at run time, so nothing may lead to `file` */
-    bool made;               /* the stub is one of ours, so `file` is NULL outside a root */
-    const char *link_name;   /* what follows the linker's -l; NULL to name `file` itself */
-    const char *link_dir;    /* where the linker finds that name */
+    bool made; /* we make its stub or import library, so `file` is NULL outside a root */
+    const char *made_name;  /* of its file there, on Windows */
+    const char *link_name;  /* what follows the linker's -l; NULL to name `file` itself */
+    const char *link_dir;   /* where the linker finds that name */
     const char *plain_file; /* a root's link to `file` by the name that linkers look for, or NULL */
     const char *driver_name; /* what programs load, for one of the driver's libraries */
     bool driver_absent;      /* this machine has only a stub for it */
@@ -33,9 +34,12 @@ struct link {
     struct list run_dirs;
     struct list wheel_dirs; /* in place of those among Python's packages, when a wheel is built */
     struct list preloads;   /* components that it loads in turn, but would not find by itself */
+    struct list dlls;       /* on Windows: `loaded_file`, and all that it loads in turn */
     struct list order;      /* itself, then all that it needs, in the linker's order */
 };
 
+#define WINDOWS_LIBRARIES "lib/x64" /* of a root */
+#define MSBUILD_FILES "extras/visual_studio_integration/MSBuildExtensions"
 #define DRIVER_FOLDER "driver" /* of a root; leads from the name libcuda.so to the real driver */
 
 /* What goes into a classic root, apart from the files that are written for it. */
@@ -43,7 +47,9 @@ struct root_plan {
     const char *target; /* the folder with its include and lib: "targets/x86_64-linux" */
     entry_list entries; /* paths are below the root's top; of two for one path, the first counts */
     bool whole;         /* otherwise it has only the names and the stubs that linking lacks */
-    struct list tools;  /* programs that are called through a script, and not a link */
+    const char
+        *classic_tree; /* on Windows, a toolkit that stands for all but those and .pc files */
+    struct list tools; /* programs that are called through a script, and not a link */
     struct list cccl_headers;      /* the names in include/cccl */
     struct list foreign_libraries; /* names that it lacks, and that the system's folders have */
     bool system_headers; /* its headers have to count as the system's, or they clash with glibc */
@@ -83,13 +89,15 @@ struct plan {
     const char *bin_dir, *library_root, *target_dir; /* as FindCUDAToolkit means them */
     bool target_dir_has_headers;                     /* so it does not move into a root */
     struct list include_dirs;
-    struct list flag_dirs;     /* those of them that the compiler has to be told */
-    bool has_run_paths;        /* they were not declined, though there may be none */
-    struct list run_dirs;      /* for a program that may link any of the libraries */
-    bool for_wheel;            /* modules will be installed elsewhere, beside CUDA's wheels */
-    struct list wheel_dirs;    /* as in a link */
-    struct list visitors;      /* COMPONENT=PREFIX, for add-ons that the environment led to */
-    VECTOR(struct link) links; /* one for each component, missing or not */
+    struct list flag_dirs;       /* those of them that the compiler has to be told */
+    bool has_run_paths;          /* they were not declined, though there may be none */
+    struct list run_dirs;        /* for a program that may link any of the libraries */
+    struct list dll_dirs;        /* on Windows, which has none */
+    const char *msbuild_toolkit; /* for CMake's -T cuda=; NULL if none will work */
+    bool for_wheel;              /* modules will be installed elsewhere, beside CUDA's wheels */
+    struct list wheel_dirs;      /* as in a link */
+    struct list visitors;        /* COMPONENT=PREFIX, for add-ons that the environment led to */
+    VECTOR(struct link) links;   /* one for each component, missing or not */
 
     const struct root_plan *root; /* NULL unless a classic root is to be made */
     const char *root_path;        /* where that stands, once it is known */
@@ -99,6 +107,7 @@ struct plan {
     for (const struct link *item = (plan)->links.items; item->name; item++)
 
 const struct link *plan_link(const struct plan *plan, const char *name); /* NULL if unknown */
+const char *plan_classic_tree(const struct plan *plan); /* of a plan that is in its root */
 /* Whether a linker cannot find it by its plain name, as with wheels. */
 bool link_needs_root(const struct plan *plan, const struct link *link);
 /* The same plan, with nvcc called and such libraries linked through the root in that folder. */

@@ -150,8 +150,8 @@ static struct list foreign_libraries(const struct plan *plan, const struct toolk
     return names;
 }
 
-static struct root_plan *new_root(const struct plan *plan, const struct toolkit *toolkit,
-                                  const char *variant)
+struct root_plan *root_new(const struct plan *plan, const struct toolkit *toolkit,
+                           const char *variant)
 {
     struct arena *arena = toolkit->host->arena;
     struct root_plan *root = NEW(arena, struct root_plan);
@@ -164,7 +164,7 @@ const struct root_plan *plan_root(const struct plan *plan, struct toolkit *toolk
                                   const char *driver)
 {
     struct arena *arena = toolkit->host->arena;
-    struct root_plan *root = new_root(plan, toolkit, driver);
+    struct root_plan *root = root_new(plan, toolkit, driver);
     root->whole = true;
     root->system_headers = toolkit_glibc_clash(toolkit) != CLASH_NONE;
     const char *cccl = plan_link(plan, "cccl")->header_dir;
@@ -204,7 +204,7 @@ const struct root_plan *plan_root(const struct plan *plan, struct toolkit *toolk
 const struct root_plan *plan_root_for_linking(const struct plan *plan, struct toolkit *toolkit)
 {
     struct arena *arena = toolkit->host->arena;
-    struct root_plan *root = new_root(plan, toolkit, "for linking");
+    struct root_plan *root = root_new(plan, toolkit, "for linking");
     struct tree tree = {.arena = arena, .platform = plan->platform};
     const char *lib = path_join(arena, root->target, "lib");
     EACH_LINK (link, plan) {

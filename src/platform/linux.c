@@ -5,6 +5,12 @@ static bool is_absolute(const char *path)
     return *path == '/';
 }
 
+static const char *read_path(struct arena *arena, const char *typed)
+{
+    (void)arena;
+    return typed;
+}
+
 static bool is_default_library_folder(const char *folder)
 {
     if (str_after(folder, "/usr"))
@@ -25,12 +31,25 @@ static const struct cpu cpus[] = {
     {"unknown", NULL, BINARY_OTHER, "unknown-linux-gnu", STRINGS(NULL)},
 };
 
+/* A free-threaded Python's folder ends in t. Debian has the last three. */
+static const char *const python_sites[] = {
+    "lib/python@V@/site-packages",       "lib64/python@V@/site-packages",
+    "lib/python@V@t/site-packages",      "lib64/python@V@t/site-packages",
+    "local/lib/python@V@/dist-packages", "lib/python@V@/dist-packages",
+    "lib/python3/dist-packages",         NULL};
+
 const struct platform platform_linux = {
+    .system = SYSTEM_LINUX,
+    .top = "/",
     .folder_separators = "/",
     .list_separator = ":",
     .hint_separators = ":;",
     .is_absolute = is_absolute,
+    .read_path = read_path,
+    .word_for_shell = str_for_shell,
     .program_suffix = "",
+    .unsafe_for_nvcc = UNSAFE_FOR_NVCC,
+    .variables = {"HOME", "XDG_CACHE_HOME", "TMPDIR"},
 
     .system_prefix = "/usr",
     .reference_program = "/bin/sh",
@@ -47,9 +66,15 @@ const struct platform platform_linux = {
     .binaries.read = elf_read,
     .binaries.write_stub = elf_stub,
 
-    .system.for_c = STRINGS("pthread", "dl", "rt"),
-    .system.for_cxx = STRINGS("stdc++", "m"),
-    .system.for_dlopen = STRINGS("dl"),
+    .system_libraries.for_c = STRINGS("pthread", "dl", "rt"),
+    .system_libraries.for_cxx = STRINGS("stdc++", "m"),
+    .system_libraries.for_dlopen = STRINGS("dl"),
+
+    .python.interpreters = STRINGS("bin/python", "bin/python3"),
+    .python.sites = python_sites,
+    .python.user_variable = "HOME",
+    .python.user_folder = ".local",
+    .python.user_sites = python_sites,
 
     .loader.variable = "LD_LIBRARY_PATH",
     .loader.configuration = "/etc/ld.so.conf",

@@ -1,5 +1,66 @@
 #include "platform/platform.h"
 
+/* Whether the entry is NAME=value, in any case. */
+static bool has_name_folded(const char *variable, const char *name)
+{
+    char own[128];
+    size_t length = strlen(name);
+    if (length >= sizeof own || strcspn(variable, "=") != length || !variable[length])
+        return false;
+    own[length] = '\0';
+    return str_equal_folded(memcpy(own, variable, length), name);
+}
+
+const char *variable_get(const struct platform *platform, struct list environment, const char *name)
+{
+    if (!platform->folds_case)
+        return environment_get(environment, name);
+    EACH (variable, environment)
+        if (has_name_folded(variable, name) && variable[strlen(name) + 1])
+            return variable + strlen(name) + 1;
+    return NULL;
+}
+
+struct list variable_with(struct arena *arena, const struct platform *platform,
+                          struct list environment, const char *name, const char *value)
+{
+    struct list others = {0};
+    EACH (variable, environment)
+        if (!platform->folds_case || !has_name_folded(variable, name))
+            list_add(arena, &others, variable);
+    return environment_with(arena, others, name, value);
+}
+
+bool name_matches(const struct platform *platform, const char *name, const char *const *patterns)
+{
+    EACH_IN (pattern, patterns)
+        if (pattern_matches(pattern, name, platform->folds_case))
+            return true;
+    return false;
+}
+
+const char *program_name(struct arena *arena, const struct platform *platform, const char *path)
+{
+    const char *name = path_name(platform->read_path(arena, path));
+    if (platform->folds_case)
+        name = str_lower(arena, name);
+    if (!str_ends(name, platform->program_suffix))
+        return name;
+    return str_copy(arena, name, strlen(name) - strlen(platform->program_suffix));
+}
+
+int library_major(const struct platform *platform, const char *path)
+{
+    if (platform->libraries.dll_folders)
+        return dll_name_of(path).number;
+    return leading_number(library_version_text(platform, path));
+}
+
+const char *path_for_windows(struct arena *arena, const char *path)
+{
+    return str_replace(arena, path, "/", "\\");
+}
+
 bool name_has_folder(const struct platform *platform, const char *name)
 {
     return strpbrk(name, platform->folder_separators);
@@ -8,9 +69,11 @@ bool name_has_folder(const struct platform *platform, const char *name)
 struct list folders_of_list(struct arena *arena, const struct platform *platform, const char *list)
 {
     struct list folders = {0};
-    EACH (folder, str_split(arena, list, platform->list_separator))
+    EACH (folder, str_split(arena, list, platform->list_separator)) {
+        folder = platform->read_path(arena, folder);
         if (platform->is_absolute(folder))
             list_add(arena, &folders, folder);
+    }
     return folders;
 }
 
@@ -19,22 +82,24 @@ const char *library_file_name(struct arena *arena, const struct platform *platfo
 {
     const struct library_names *names = &platform->libraries;
     const char *suffix = archive ? names->archive_suffix : names->shared_suffix;
+    if (platform->system == SYSTEM_WINDOWS && str_equal(stem, "nvidia-ml"))
+        stem = "nvml";
     return str_format(arena, "%s%s%s", names->prefix, stem, suffix);
 }
 
 const char *library_version_text(const struct platform *platform, const char *path)
 {
     const char *mark = platform->libraries.version_mark;
-    return path ? str_after(strstr(path_name(path), mark), mark) : NULL;
+    return path && mark ? str_after(strstr(path_name(path), mark), mark) : NULL;
 }
 
 const char *library_plain_name(struct arena *arena, const struct platform *platform,
                                const char *path)
 {
     const char *name = path_name(path);
-    const char *mark = strstr(name, platform->libraries.version_mark);
-    if (!mark)
+    if (!library_version_text(platform, name))
         return name;
+    const char *mark = strstr(name, platform->libraries.version_mark);
     return str_format(arena, "%.*s%s", (int)(mark - name), name, platform->libraries.shared_suffix);
 }
 

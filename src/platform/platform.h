@@ -21,8 +21,10 @@ struct target {
 
 struct library_names {
     const char *prefix, *shared_suffix, *archive_suffix;
-    const char *version_mark;   /* stands between a shared library's name and its numbers */
-    const char *const *folders; /* under a prefix, in the order in which they are searched */
+    const char *version_mark; /* stands between a shared library's name and its numbers; or NULL */
+    const char *const *folders;     /* under a prefix, in the order in which they are searched */
+    const char *const *dll_folders; /* likewise, where what is loaded is not what is linked */
+    const char *further_headers;    /* a folder under a prefix, after its include; or NULL */
 };
 
 struct binary_reader {
@@ -49,7 +51,7 @@ struct loader_rules {
 
 struct driver_names {
     const char *cuda, *nvml;         /* as programs load them */
-    const char *soname_suffix;       /* turns a name for linking into one of those */
+    const char *soname_suffix;       /* turns a name for linking into one of those; or NULL */
     const char *private_folder;      /* where some systems keep them, off the loader's path */
     const char *const *folders;      /* further places, after the loader's */
     const char *switched_folder;     /* ends the name of a folder that is not to be recorded */
@@ -66,29 +68,71 @@ struct compiler_family {
     const char *exact_name_mark;           /* before a whole file name, after library_flag */
 };
 
+/* Each path is below an installation's or an environment's top. */
+struct python_places {
+    const char *const *interpreters;
+    const char *native_prefix; /* where conda keeps what is not Python, if not at the top */
+    const char *const *sites, *const *user_sites; /* @V@ is 3.12, and @DIGITS@ is 312 */
+    const char *user_variable, *user_folder;      /* lead to the top of the user's own packages */
+};
+
+enum system { SYSTEM_LINUX = 1, SYSTEM_WINDOWS = 2 };
+
+/* In a path here, %NAME% stands for one of Windows' own folders. */
 struct platform {
+    enum system system;
+    const char *top; /* of the files of a machine that is inspected */
+    bool folds_case; /* in the names of files and of variables */
+    const char *(*read_path)(struct arena *arena, const char *typed);     /* into our spelling */
+    const char *(*word_for_shell)(struct arena *arena, const char *word); /* for advice */
+    const char *unsafe_for_nvcc; /* characters that its own folder must not have */
+    struct {
+        const char *home, *cache, *temporary;
+    } variables;
     const char *folder_separators; /* as users write them */
     const char *list_separator;    /* in PATH */
     const char *hint_separators;   /* between the pieces of a toolkit in a hint */
     bool (*is_absolute)(const char *path);
     const char *program_suffix;
 
-    const char *system_prefix;     /* where the system's own packages are installed */
-    const char *reference_program; /* every machine has it, so it tells the machine's CPU */
+    const char *system_prefix; /* where the system's own packages are installed; or NULL */
+    const char
+        *reference_program; /* every machine has it, and it tells the CPU; NULL for just one */
     const char *pin_file;
     const struct cpu *cpus; /* the last stands for any other, and has no aliases */
 
     struct library_names libraries;
     struct binary_reader binaries;
-    struct system_libraries system;
+    struct system_libraries system_libraries;
+    struct python_places python;
     struct loader_rules loader;
     struct driver_names driver;
     struct compiler_family compilers;
 };
 
-extern const struct platform platform_linux;
+extern const struct platform platform_linux, platform_windows;
+
+/* dll.c */
+
+struct dll_name {
+    size_t stem_length; /* 0 if it is not a DLL's name */
+    int number;         /* its major version; 0 without one */
+};
+struct dll_name dll_name_of(const char *path);
+bool dll_has_stem(struct arena *arena, const char *path, const char *stem);
 
 /* names.c */
+
+const char *path_for_windows(struct arena *arena, const char *path); /* with backslashes */
+/* As environment_get and environment_with, but in any case where the platform ignores that. */
+const char *variable_get(const struct platform *platform, struct list environment,
+                         const char *name);
+struct list variable_with(struct arena *arena, const struct platform *platform,
+                          struct list environment, const char *name, const char *value);
+bool name_matches(const struct platform *platform, const char *name, const char *const *patterns);
+/* "pip" for /venv/bin/pip, and for Scripts\PIP.exe. */
+const char *program_name(struct arena *arena, const struct platform *platform, const char *path);
+int library_major(const struct platform *platform, const char *path); /* from its name; or 0 */
 
 /* Whether this is a path, and not a name to look for on PATH. */
 bool name_has_folder(const struct platform *platform, const char *name);

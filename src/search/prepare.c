@@ -38,12 +38,33 @@ static void prepare_hosts(struct search *search, struct arena *arena)
     search->live = host_live(arena, search->request.environment);
     search->live.interrupted = search->request.interrupted;
     *host = search->live;
+    if (search->request.inspect_root) {
+        const char *top = top_folder(host, "--inspect-root", search->request.inspect_root);
+        host->inspected = top;
+        host->platform = &platform_windows;
+        if (!fs_is_folder(host, "C:/Windows/System32"))
+            host->platform = &platform_linux;
+    }
     if (search->request.platform)
         host->platform = search->request.platform;
     host->inputs = NEW(arena, struct inputs);
     host->resolved = NEW(arena, struct map);
     search->exported_root = env_get(host, EXPORTED_ROOT);
-    host->environment = exports_removed(arena, host->environment, host->platform->list_separator);
+    if (host->platform->system == SYSTEM_WINDOWS) {
+        search->exported_root = env_folder(host, EXPORTED_ROOT);
+        host->environment = exports_removed_on_windows(arena, host->environment);
+    } else {
+        host->environment =
+            exports_removed(arena, host->environment, host->platform->list_separator);
+    }
+}
+
+struct host search_host_as_it_is(const struct search *search)
+{
+    struct host host = host_apart(&search->live, search->host.arena);
+    host.inspected = search->host.inspected;
+    host.platform = search->host.platform;
+    return host;
 }
 
 struct requirement search_requirement(struct search *search, const char *text, const char *origin)
@@ -82,11 +103,9 @@ void search_prepare(struct search *search, struct arena *arena, const struct req
     finding_extend(arena, &search->slips, request->slips);
     demands->required = search_requirement(search, request->require, origin);
     demands->version = requirement_parse(arena, request->version, "find_package");
-    demands->pin_file = host->platform->pin_file;
+    demands->pin_file = env_expand(host, host->platform->pin_file);
     demand_components(arena, demands, request->components);
 
-    if (request->inspect_root)
-        host->inspected = top_folder(host, "--inspect-root", request->inspect_root);
     search->scope = (struct scope){
         .host = host,
         .target = target_named(host, request->target),

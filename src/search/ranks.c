@@ -34,7 +34,7 @@ static void add_requested(struct search *search, source_list *sources)
 static void add_pin(struct search *search, source_list *sources)
 {
     struct host *host = &search->host;
-    const char *file = host->platform->pin_file, *text = fs_text(host, file);
+    const char *file = search->demands.pin_file, *text = fs_text(host, file);
     uint64_t end = (uint64_t)(text - host->buffer) + strlen(text);
     if (fs_is_file(host, file) && (!end || fs_read(host, file, end, &(char){0}, 1)))
         arena_fail(host->arena, CUDAPROBE_NOT_FOUND,

@@ -129,7 +129,7 @@ static void add_releases(struct search *search, struct order *order)
 static const char *ask_layouts(const struct order *order, bool in_environments)
 {
     const char *command = NULL;
-    EACH_LAYOUT (layout)
+    EACH_LAYOUT (layout, order->host->platform)
         if (!command && layout->install && layout->in_environments == in_environments)
             command = layout->install(layout, order);
     return command;

@@ -69,6 +69,8 @@ struct search {
 /* Fails for a bad request. The search must not move afterwards. */
 void search_prepare(struct search *search, struct arena *arena, const struct request *request);
 
+/* The searched machine, with any settings of `env` left in its environment. */
+struct host search_host_as_it_is(const struct search *search);
 /* Reads a requirement, and warns if its commas were probably meant as "and". */
 struct requirement search_requirement(struct search *search, const char *text, const char *origin);
 

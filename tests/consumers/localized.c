@@ -14,6 +14,7 @@ int main(int count, char **arguments)
     cudaprobe_request *request = cudaprobe_request_new();
     cudaprobe_search *search = NULL;
     if (count != 3 || cudaprobe_request_set(request, "toolkit", arguments[1]) != CUDAPROBE_OK ||
+        cudaprobe_request_set(request, "no-system", "1") != CUDAPROBE_OK ||
         cudaprobe_request_set(request, "components", "CUDA_DRIVER") != CUDAPROBE_OK ||
         cudaprobe_request_set(request, "require", ">=12.6") != CUDAPROBE_OK)
         return 2;

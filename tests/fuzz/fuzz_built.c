@@ -21,7 +21,7 @@ void exercise(const struct input *input)
                fatbin_starts(&bytes, module.offset));
     }
     ALWAYS(built.constants.offset + built.constants.size <= input->size);
-    int major = built_static_runtime(&bytes, built.constants);
+    int major = built_static_runtime(&bytes, &built);
     ALWAYS(!major || (major >= 11 && major <= 13));
 
     import_list imports = symbols_imported(input->arena, &bytes, &built.tables, is_any);

@@ -24,7 +24,7 @@ USES = {
     "choose": {"base", "catalog"},
     "search": INSPECTED | {"choose"},
     "plan": INSPECTED | {"choose"},
-    "emit": {"base", "formats", "plan"},
+    "emit": {"base", "formats", "platform", "plan"},
     "deploy": {"base", "formats", "host", "plan", "emit"},
     "api": LIBRARY,
     "check": LIBRARY,
@@ -37,14 +37,14 @@ SYSTEM_CALLS = re.compile(r"(f?open|stat|read|write|mkdir|opendir|getenv|dlopen|
 def symbols(box):
     """For each source file, the names that it defines and those that it needs."""
     files = {}
-    for path in Path(os.environ["CUDA_PROBE_TEST_BUILD"]).glob("src/CMakeFiles/*.dir/**/*.c.o"):
-        name = str(path).partition(".dir/")[2].removesuffix(".o")
+    objects = Path(os.environ["CUDA_PROBE_TEST_BUILD"]).glob("src/CMakeFiles/*.dir/**/*.c.o")
+    for line in box.run(need("nm"), "-gA", *objects).stdout.splitlines():
+        name = line.partition(".dir/")[2].partition(".o:")[0]
         if (SRC / name).exists() or name == "all_layouts.c":
-            rows = [
-                line.split()[-2:] for line in box.run(need("nm"), "-g", path).stdout.splitlines()
-            ]
-            files[name] = {n for t, n in rows if t != "U"}, {n for t, n in rows if t == "U"}
-    assert len(files) == len(list(SRC.rglob("*.c"))) + 1
+            kind, symbol = line.split()[-2:]
+            files.setdefault(name, (set(), set()))[kind == "U"].add(symbol)
+    sources = set(SRC.rglob("*.c")) - set(SRC.glob("host/windows/*.c"))
+    assert len(files) == len(sources) + 1
     return files
 
 

@@ -25,9 +25,9 @@ static struct platform made_up(void)
     platform.cpus = cpus;
     static const char *const folders[] = {"libs/@TRIPLE@", NULL}, *const system[] = {"sys", NULL};
     static const char *const compilers[] = {"cxx", NULL};
-    platform.libraries = (struct library_names){"", ".dyn", ".arc", ".dyn.", folders};
+    platform.libraries = (struct library_names){"", ".dyn", ".arc", ".dyn.", .folders = folders};
     platform.binaries.machine = read_machine;
-    platform.system.for_c = system;
+    platform.system_libraries.for_c = system;
     platform.compilers.default_names = compilers;
     platform.compilers.folder_flag = "/dir:";
     platform.compilers.run_path_flag = "/run:";

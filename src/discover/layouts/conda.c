@@ -4,10 +4,14 @@
 static bool recognise(const struct layout *layout, struct discovery *discovery,
                       const struct piece *piece, candidate_list *candidates)
 {
-    if (!fs_folder(discovery->host, piece->prefix, layout->shared_marker))
+    struct host *host = discovery->host;
+    const char *top = environment_of_prefix(host, piece->prefix), *prefix = top;
+    if (!fs_folder(host, top, layout->shared_marker))
         return false;
-    candidate_add(discovery, candidates, layout, piece->prefix);
-    pip_add_environment(discovery, piece->prefix, candidates);
+    if (host->platform->python.native_prefix)
+        prefix = path_join(host->arena, top, host->platform->python.native_prefix);
+    candidate_add(discovery, candidates, layout, prefix);
+    pip_add_environment(discovery, top, candidates);
     return true;
 }
 
@@ -54,19 +58,29 @@ const char *conda_command(struct host *host, const char *verb, const char *prefi
         if (!program && fs_find_program(host, name))
             program = name;
     EACH_IN (name, STRINGS("CONDA_EXE", "MAMBA_EXE"))
-        if (!program && fs_is_program(host, env_get(host, name)))
-            program = str_for_shell(host->arena, env_get(host, name));
+        if (!program && fs_is_program(host, env_folder(host, name)))
+            program = host->platform->word_for_shell(host->arena, env_folder(host, name));
     if (!program)
         return NULL;
     return str_format(host->arena, "%s %s -y -p %s -c conda-forge %s", program, verb,
-                      str_for_shell(host->arena, prefix), packages);
+                      host->platform->word_for_shell(host->arena, prefix), packages);
 }
 
 #define OWN_PLACE ".local/opt/cuda-" /* below the home, before the release */
 
-static struct list user_places(struct host *host)
+static const char *home_of(const struct host *host)
 {
-    return fs_glob(host, fs_folder(host, env_get(host, "HOME"), "."), OWN_PLACE "[0-9]*");
+    return fs_folder(host, env_folder(host, host->platform->variables.home), ".");
+}
+
+static struct version bare_runtime(const struct host *host, const char *prefix)
+{
+    return conda_runtime_release(host, environment_of_prefix(host, prefix));
+}
+
+static struct list more_places(struct host *host)
+{
+    return fs_glob(host, home_of(host), OWN_PLACE "[0-9]*");
 }
 
 /* cuda-nvcc brings them, and the names of its parts have changed more often than its own. */
@@ -84,9 +98,9 @@ static const char *install(const struct layout *layout, const struct order *orde
 {
     struct arena *arena = order->host->arena;
     const char *prefix = order->python->kind == PYTHON_CONDA ? order->python->prefix : NULL;
-    const char *home = fs_folder(order->host, env_get(order->host, "HOME"), ".");
+    const char *home = home_of(order->host);
     if (order->toolkit)
-        prefix = order->toolkit->location;
+        prefix = environment_of_prefix(order->host, order->toolkit->location);
     for (size_t i = 0; (prefix || (order->apart && home)) && i < order->releases.count; i++) {
         struct version release = order->releases.items[i];
         struct list names = order_packages(order, layout, release);
@@ -117,7 +131,7 @@ static const struct package_rule packages[] = {
     {"libnvptxcompiler", .name = "libnvptxcompiler-dev"},
     {"cusparselt", .name = "cusparselt-dev"},
     {"nvshmem", .name = "libnvshmem-dev"},
-    {"cuda-* lib*", .name = "@NAME@-static", .files = "*.a"},
+    {"cuda-* lib*", .name = "@NAME@-static", .files = "*.a *_static.lib cudadevrt.lib"},
     {"cuda-* lib*", .name = "@NAME@-dev"},
     {"*", .name = "@NAME@"},
     {0},
@@ -127,12 +141,13 @@ static const struct package_rule packages[] = {
 const struct layout layout_conda = {
     .name = "conda",
     .precedence = 20,
+    .systems = SYSTEM_LINUX | SYSTEM_WINDOWS,
     .recognise = recognise,
     .add_active = add_active,
-    .user_places = user_places,
+    .more_places = more_places,
     .in_environments = true,
     .install = install,
-    .bare_runtime = conda_runtime_release,
+    .bare_runtime = bare_runtime,
     .shared_marker = "conda-meta",
     .compiler_names = "*-conda-*",
     .target_dir_has_headers = true,

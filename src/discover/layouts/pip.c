@@ -138,14 +138,11 @@ static bool recognise(const struct layout *layout, struct discovery *discovery,
     return candidates->count;
 }
 
-static struct list user_places(struct host *host)
+static struct list more_places(struct host *host)
 {
-    const char *base = env_get(host, "PYTHONUSERBASE");
-    if (!base)
-        base = fs_folder(host, env_get(host, "HOME"), ".local");
-    if (!base || !host->platform->is_absolute(base) || env_get(host, "PYTHONNOUSERSITE"))
-        return (struct list){0};
-    return fs_glob(host, base, "lib/python3*/site-packages/nvidia");
+    const char *pattern = text_fill(host->arena, host->platform->python.user_sites[0],
+                                    STRINGS("V", "3*", "DIGITS", "3*"));
+    return fs_glob(host, python_user_base(host), path_join(host->arena, pattern, "nvidia"));
 }
 
 static void add_active(struct host *host, source_list *sources)
@@ -220,7 +217,7 @@ static const struct package_rule packages[] = {
     {"cuda-sanitizer", .remark = "no wheel has it before CUDA 12.9", .files = "compute-*", .until = 1209},
     {"cuda-cudart", .name = "nvidia-cuda-runtime", .since = 1300},
     {"cuda-culibos libnvptxcompiler", .name = "nvidia-@SHORT@"},
-    {"*", .remark = NO_WHEEL, .files = "*.a cu++filt"},
+    {"*", .remark = NO_WHEEL, .files = "*.a cu++filt nv*_static.lib cufilt.lib"},
     {"cutensor", .name = "cutensor-cu@MAJOR@"},
     {"cudnn nccl cusparselt nvshmem", .name = "nvidia-@NAME@-cu@MAJOR@"},
     {"cuda-cudart", .name = "nvidia-cuda-runtime@CU@"},
@@ -236,12 +233,13 @@ static const struct package_rule packages[] = {
 const struct layout layout_pip = {
     .name = "pip",
     .precedence = 30,
+    .systems = SYSTEM_LINUX | SYSTEM_WINDOWS,
     .recognise = recognise,
     .join = add_sites,
     .in_environments = true,
     .install = wheels_install,
     .standard_places = STRINGS("usr/local/lib/python3*/*-packages/nvidia"),
-    .user_places = user_places,
+    .more_places = more_places,
     .add_active = add_active,
     .drifting_packages = drifting_packages,
     .package_records = package_records,

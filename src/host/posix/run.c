@@ -104,7 +104,7 @@ struct child run_start(struct host *host, const char *const *argv)
         arena_exhausted(arena);
     if (error)
         return (struct child){.problem = str_format(arena, "cannot be run (%s)", strerror(error))};
-    return (struct child){child, ends[0], NULL};
+    return (struct child){child, ends[0], 0, NULL};
 }
 
 void run_end(void *running)

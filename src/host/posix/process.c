@@ -11,6 +11,16 @@
 static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 static volatile sig_atomic_t deferred;
 
+struct list process_arguments(struct arena *arena, char **narrow)
+{
+    return list_from(arena, (const char *const *)narrow);
+}
+
+void process_write(FILE *stream, const char *text)
+{
+    fputs(text, stream);
+}
+
 static bool is_ignored(int number)
 {
     struct sigaction action;
@@ -41,8 +51,9 @@ void process_resume_signals(void)
         raise(deferred);
 }
 
-void process_become(struct list command, struct list environment)
+void process_become(struct arena *arena, struct list command, struct list environment)
 {
+    (void)arena;
     process_resume_signals();
     environ = (char **)environment.items; /* so that the new PATH is searched */
     execvp(command.items[0], (char *const *)command.items);
@@ -51,7 +62,7 @@ void process_become(struct list command, struct list environment)
     _exit(error == ENOENT ? 127 : 126);
 }
 
-int process_run(struct list command, struct list environment)
+int process_run(struct arena *arena, struct list command, struct list environment)
 {
     sigset_t awaited, before;
     process_resume_signals();
@@ -66,7 +77,7 @@ int process_run(struct list command, struct list environment)
     pid_t child = fork();
     if (child == 0) {
         sigprocmask(SIG_SETMASK, &before, NULL);
-        process_become(command, environment);
+        process_become(arena, command, environment);
     }
     int status = 0, received = 0;
     for (siginfo_t info; child > 0 && waitpid(child, &status, WNOHANG) == 0;) {

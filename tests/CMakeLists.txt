@@ -63,6 +63,8 @@ foreach(name IN LISTS names)
     foreach(version IN LISTS versions)
       add_release_test(${version} ${name} "${file}" ${function})
     endforeach()
+  elseif(name MATCHES "^wine\\.") # for scripts/test-windows
+    add_python_test(${name} "${file}" ${function} CONFIGURATIONS Wine)
   else()
     add_python_test(${name} "${file}" ${function})
   endif()

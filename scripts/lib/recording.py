@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 MACHINES = {"x86_64": 62, "aarch64": 183, "ppc64le": 21, "other": 3}
+KINDS = {"dir", "file", "link", "program", "script", "library", "stub", "archive"}
+KINDS |= {"dll", "import-library", "static-library"}
 
 
 @dataclass
@@ -64,7 +66,7 @@ def parse(text: str) -> Recording:
             recording.environment[words[0]] = words[1]
         elif kind == "ask":
             recording.questions.append(Question(words, body))
-        elif kind in ("dir", "file", "link", "program", "script", "library", "stub", "archive"):
+        elif kind in KINDS:
             recording.entries += [Entry(kind, p, words[1:], body) for p in expand_braces(words[0])]
         else:
             raise ValueError(f"unknown line in a recording: {raw}")
@@ -97,6 +99,42 @@ def elf(machine: str, needed: list[str], text: str = "") -> bytes:
     return b"\x7fELF\2\1\1" + bytes(9) + struct.pack("<HHIQQQIHHHHHH", *fields) + data + table
 
 
+def pe(
+    imports: list[tuple[str, list[str]]],
+    exports: list[str],
+    sections: dict[str, bytes] | None = None,
+    is_dll: bool = True,
+) -> bytes:
+    """The least PE file that has those tables. Each address in it is also an offset."""
+    start = 1024
+    data = bytearray()
+
+    def add(content: bytes) -> int:
+        data.extend(content + bytes(8 - len(content) % 8))
+        return start + len(data) - len(content) - (8 - len(content) % 8)
+
+    records = b""
+    for dll, names in imports:
+        table = add(b"".join(struct.pack("<Q", add(b"\0\0" + name.encode())) for name in names))
+        records += struct.pack("<I8xII", table, add(dll.encode()), table)
+    names_at = add(b"".join(struct.pack("<I", add(name.encode())) for name in exports))
+    tables = add(struct.pack("<24xI4xI", len(exports), names_at)), add(records + bytes(20))
+
+    places = [(".rdata", start, len(data))]
+    places += [(name, add(content), len(content)) for name, content in (sections or {}).items()]
+    head = b"MZ" + struct.pack("<58xI", 64) + b"PE\0\0"
+    head += struct.pack("<HH12xHH", 0x8664, len(places), 128, 0x2000 * is_dll)
+    head += struct.pack("<H106xII4xI4x", 0x20B, 2, *tables)
+    for name, at, size in places:
+        head += struct.pack("<8sIIII16x", name.encode(), size, at, size, at)
+    return head.ljust(start, b"\0") + data
+
+
+def windows_archive(imports: bool) -> bytes:
+    members = [("/", b"\0\0\0\0" + (b"__imp_a\0" if imports else b"a\0")), ("a/", b"\x64\x86" + bytes(18))]
+    return b"!<arch>\n" + b"".join(f"{name:48}{len(data):<10}`\n".encode() + data for name, data in members)
+
+
 def content(entry: Entry) -> bytes:
     text = "".join(line + "\n" for line in entry.lines)
     machine = entry.arguments[0] if entry.arguments else "x86_64"
@@ -104,6 +142,10 @@ def content(entry: Entry) -> bytes:
         return f"#!/bin/sh\nprintf %s {shlex.quote(text)}\n".encode()
     if entry.kind == "library":
         return elf(machine, ["libc.so.6", *entry.arguments[1:]], text)
+    if entry.kind == "dll":
+        return pe([(name, []) for name in entry.arguments], entry.lines)
+    if entry.kind.endswith("-library"):
+        return windows_archive(imports=entry.kind == "import-library")
     if entry.kind == "stub":
         return elf(machine, [])
     if entry.kind == "archive":

@@ -36,11 +36,10 @@ file(GLOB layouts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" disco
 list(TRANSFORM layouts REPLACE "^.*/(.*)\\.c$" "layout_\\1" OUTPUT_VARIABLE records)
 list(JOIN records ", " declared)
 list(JOIN records ", &" listed)
-file(CONFIGURE OUTPUT all_layouts.c @ONLY CONTENT [[
-#include "discover/discover.h"
-extern const struct layout @declared@;
-const struct layout *const all_layouts[] = {&@listed@, NULL};
-]])
+file(GENERATE OUTPUT all_layouts.c CONTENT "#include \"discover/discover.h\"
+extern const struct layout ${declared};
+const struct layout *const all_layouts[] = {&${listed}, NULL};
+")
 
 set(system host/posix)
 if(WIN32)
@@ -121,7 +120,7 @@ if(WIN32)
   list(TRANSFORM exports REPLACE "\\(.$" "")
   list(REMOVE_DUPLICATES exports)
   list(JOIN exports "\n" exports)
-  file(CONFIGURE OUTPUT cudaprobe.def CONTENT "EXPORTS\n${exports}\n")
+  file(GENERATE OUTPUT cudaprobe.def CONTENT "EXPORTS\n${exports}\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/cudaprobe.h)
   target_sources(cudaprobe PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/cudaprobe.def")
   set_target_properties(cudaprobe PROPERTIES PREFIX "")

@@ -52,7 +52,7 @@ _cuda_probe() {
         elif [[ -z $command ]]; then
             _cuda_probe_offer info list get generate root env exec doctor check devices architectures
         elif [[ $command == get ]]; then
-            _cuda_probe_offer version release layout location reason include-dirs library-dirs \
+            _cuda_probe_offer version release layout location reason include-dirs library-dirs dll-dirs \
                 libdevice compiler-version host-compiler architectures components inputs tool.nvcc \
                 tool.ptxas library.cudart library.cublas cflags.cudart link.cudart
         elif [[ $command == check ]]; then

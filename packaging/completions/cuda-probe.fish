@@ -28,7 +28,7 @@ complete -c cuda-probe -n $first -a devices -d 'The driver and the GPUs'
 complete -c cuda-probe -n $first -a architectures -d 'GPU architectures to build for'
 
 complete -c cuda-probe -n "$after get" -a 'version release layout location reason include-dirs
-    library-dirs libdevice compiler-version host-compiler architectures components inputs tool.nvcc
+    library-dirs dll-dirs libdevice compiler-version host-compiler architectures components inputs tool.nvcc
     tool.ptxas library.cudart library.cublas cflags.cudart link.cudart'
 complete -c cuda-probe -n "$after architectures; and not $after get" -a 'native all all-major'
 complete -c cuda-probe -n "$after exec" -a '(__cuda_probe_complete_command)'

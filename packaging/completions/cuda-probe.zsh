@@ -38,7 +38,7 @@ _arguments -C $common $reply '1: :{_describe command subcommands}' '*:: :->rest'
 
 case $words[1] in
 get)
-    own=('1:key:(version release layout location reason include-dirs library-dirs libdevice
+    own=('1:key:(version release layout location reason include-dirs library-dirs dll-dirs libdevice
         compiler-version host-compiler architectures components inputs tool.nvcc tool.ptxas
         library.cudart library.cublas cflags.cudart link.cudart)')
     ;;

@@ -121,8 +121,6 @@ const struct layout *layout_after(const struct layout *layout, const struct plat
 #define EACH_LAYOUT(item, platform)                                                                \
     for (const struct layout *item = layout_after(NULL, platform); item;                           \
          item = layout_after(item, platform))
-/* The environment whose inner folder this is, or else the folder itself. */
-const char *environment_of_prefix(const struct host *host, const char *prefix);
 bool prefix_is_shared(const struct host *host, const char *prefix); /* holds more than CUDA */
 bool compiler_has_own_libc(const char *path);
 int addon_major_by_package(struct host *host, const char *name, const char *library);

@@ -22,12 +22,6 @@ const struct layout *layout_after(const struct layout *layout, const struct plat
     return next;
 }
 
-const char *environment_of_prefix(const struct host *host, const char *prefix)
-{
-    bool is_inner = str_equal(path_name(prefix), host->platform->python.native_prefix);
-    return is_inner ? path_parent(host->arena, prefix) : prefix;
-}
-
 bool prefix_is_shared(const struct host *host, const char *prefix)
 {
     if (str_matches(prefix, STRINGS("*/usr", "*/usr/local")))

@@ -46,6 +46,8 @@ const char *python_user_base(const struct host *host); /* NULL if Python would u
 const char *python_interpreter(const struct host *host, const char *prefix); /* or NULL */
 /* The top of an installation, not a virtual one, whose interpreter is in this folder. */
 const char *python_prefix_of_folder(const struct host *host, const char *folder);
+/* The environment whose inner folder this is, or else the folder itself. */
+const char *environment_of_prefix(const struct host *host, const char *prefix);
 /* With `imported`, also the user's and the base's, if its interpreter would import from them. */
 struct list python_sites(struct host *host, const char *prefix, const char *interpreter,
                          bool imported);

@@ -80,3 +80,9 @@ struct list python_sites(struct host *host, const char *prefix, const char *inte
     }
     return sites;
 }
+
+const char *environment_of_prefix(const struct host *host, const char *prefix)
+{
+    bool is_inner = str_equal(path_name(prefix), host->platform->python.native_prefix);
+    return is_inner ? path_parent(host->arena, prefix) : prefix;
+}

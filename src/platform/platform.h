@@ -130,7 +130,7 @@ const char *variable_get(const struct platform *platform, struct list environmen
 struct list variable_with(struct arena *arena, const struct platform *platform,
                           struct list environment, const char *name, const char *value);
 bool name_matches(const struct platform *platform, const char *name, const char *const *patterns);
-/* "pip" for /venv/bin/pip, and for Scripts\PIP.exe. */
+/* "uv" for /venv/bin/uv, and for Scripts\UV.exe. */
 const char *program_name(struct arena *arena, const struct platform *platform, const char *path);
 int library_major(const struct platform *platform, const char *path); /* from its name; or 0 */
 

@@ -428,20 +428,21 @@ def test_colour_only_on_a_terminal(box):
 def test_manual_and_tests_have_every_finding(box):
     sources = set(SOURCE.glob("src/**/*.c")) - set(SOURCE.glob("src/check/*.c"))
     code = "".join(path.read_text() for path in sources)
-    names = set(re.findall(r'"([a-z-]+)",\s+(?:severity,|(?:\S+ \? )?SEVERITY_)', code)) | {
+    tests = "".join(path.read_text() for path in SOURCE.glob("tests/*/test_doctor.py"))
+    names = set(re.findall(r'"([a-z0-9-]+)",\s+(?:severity,|(?:\S+ \? )?SEVERITY_)', code)) | {
         "incomplete-toolkit",
         "run-failed",
     }
     rows = set(
         re.findall(
-            r"^\| `([a-z-]+)` \| (?:error|warning|note)",
+            r"^\| `([a-z0-9-]+)` \| (?:error|warning|note)",
             (SOURCE / "docs/doctor.md").read_text(),
             re.M,
         )
     )
     tested = set(
         re.findall(
-            r'finds\(\s*box,\s+"([a-z-]+)"', (SOURCE / "tests/program/test_doctor.py").read_text()
+            r'finds\(\s*box,\s+"([a-z0-9-]+)"', tests
         )
     )
     assert names == rows == tested

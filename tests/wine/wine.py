@@ -37,6 +37,7 @@ def run(box, *command, env=None, path=(), **options):
         "PATH": f"{typed(*path)};{SYSTEM}".lstrip(";"),
         "LOCALAPPDATA": typed(box.path / "local"),
         "ProgramFiles": typed(box.path / "Program Files"),
+        "ProgramW6432": typed(box.path / "Program Files"),  # from which each child resets that
         **(env or {}),
     }
     box.env |= {name: value for name, value in os.environ.items() if name.startswith(("WINE", "LC"))}

@@ -25,4 +25,8 @@ cudaError_t cub_sum(void *scratch, size_t &size, const float *in, int n, float *
                     cudaStream_t stream);
 cudaError_t cub_scan(void *scratch, size_t &size, const float *in, int n, float *out,
                      cudaStream_t stream);
+cudaError_t cub_find_all(void *scratch, size_t &size, const float *in, int n, int64_t *indices,
+                         int64_t *count, cudaStream_t stream);
+// Copies normal numbers, with zeros for all but the largest quarter.
+void thin_out(const float *in, size_t n, float *out, cudaStream_t stream);
 extern const char compiler_version[];

@@ -16,16 +16,18 @@ struct Bench {
     cudaStream_t stream;
     const std::function<void(const Case &)> &measure;
     sample_queue *queue;
-    float *in, *out;
+    float *in, *sparse, *out;
 };
 
 void arrays(const Bench &b, size_t rows, size_t columns, curandGenerator_t generator)
 {
-    size_t n = rows * columns, sum_size, scan_size;
+    size_t n = rows * columns, sum_size, scan_size, find_size;
+    auto count = reinterpret_cast<int64_t *>(b.out);
     OK(cub_sum(nullptr, sum_size, b.in, n, b.out, b.stream));
     OK(cub_scan(nullptr, scan_size, b.in, n, b.out, b.stream));
+    OK(cub_find_all(nullptr, find_size, b.sparse, n, count + 1, count, b.stream));
     void *scratch;
-    OK(cudaMalloc(&scratch, std::max(sum_size, scan_size)));
+    OK(cudaMalloc(&scratch, std::max({sum_size, scan_size, find_size})));
 
     // Counts the fewest bytes that must move, for each element.
     auto time = [&](std::string name, double bytes, std::function<int()> run, std::string peer = "",
@@ -62,12 +64,12 @@ void arrays(const Bench &b, size_t rows, size_t columns, curandGenerator_t gener
         });
         time("scan" + each, 8, [&] {
             return sample_scan_matrix(b.queue, f32, SAMPLE_SUM, axis, b.in, rows, columns, b.out);
-        });
+        }, "copy", copy);
     }
-    // Every element is a hit; the first quarter are listed.
-    auto count = reinterpret_cast<int64_t *>(b.out);
+    // A quarter of the elements are hits, and all of those are listed.
     time("find-all", 6,
-         [&] { return sample_find_all(b.queue, f32, b.in, n, count + 1, n / 4, count); });
+         [&] { return sample_find_all(b.queue, f32, b.sparse, n, count + 1, n / 3, count); }, "CUB",
+         [&] { return cub_find_all(scratch, find_size, b.sparse, n, count + 1, count, b.stream); });
     OK(cudaFree(scratch));
 }
 
@@ -101,11 +103,13 @@ void products(const Bench &b, int side, cublasHandle_t blas)
 
 void each_case(cudaStream_t stream, const std::function<void(const Case &)> &measure)
 {
-    Bench b{stream, measure, nullptr, nullptr, nullptr};
+    Bench b{stream, measure, nullptr, nullptr, nullptr, nullptr};
     OK(sample_queue_create(&b.queue, stream));
     OK(cudaMalloc(reinterpret_cast<void **>(&b.in), largest * sizeof(float)));
     OK(cudaMalloc(reinterpret_cast<void **>(&b.out), largest * sizeof(float)));
     OK(sample_normal(b.queue, 1, 0, largest, b.in));
+    OK(cudaMalloc(reinterpret_cast<void **>(&b.sparse), largest * sizeof(float)));
+    thin_out(b.in, largest, b.sparse, stream);
 
     curandGenerator_t generator;
     OK(curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_PHILOX4_32_10));
@@ -124,5 +128,6 @@ void each_case(cudaStream_t stream, const std::function<void(const Case &)> &mea
 
     sample_queue_destroy(b.queue);
     OK(cudaFree(b.in));
+    OK(cudaFree(b.sparse));
     OK(cudaFree(b.out));
 }

@@ -1,5 +1,6 @@
-// Find-all: count each span's hits, scan the counts, and write each span's indices in their place.
-#include "launch.cuh"
+// Find-all: mark and count each span's hits, scan the counts, and turn the marks into indices. The
+// marks are a bit for each element, so the input is read only once.
+#include "operators.cuh"
 
 using namespace sample;
 
@@ -7,32 +8,57 @@ namespace
 {
 
 constexpr int find_threads = 256;
-constexpr int span_steps = 16;
-constexpr int span_length = span_steps * warp_size; // a warp's share
+constexpr int span_length = warp_size * warp_size; // a warp's share: a word of marks for each lane
 
-template <class T, bool Write>
-__global__ void visit_spans(const T *in, size_t n, int64_t *counts, int64_t *indices,
-                            size_t capacity)
+using Count = Monoid<int, SAMPLE_SUM>;
+
+template <class T>
+__global__ void mark_spans(const T *in, size_t n, unsigned *marks, int64_t *counts)
 {
     size_t span = global_id() / warp_size, first = span * span_length + lane_id();
     if (span * span_length >= n)
         return;
-    T held[span_steps];
+    int left = first < n ? min(n - first, size_t(span_length)) : 0;
+    T held[warp_size];
 #pragma unroll
-    for (int step = 0; step < span_steps; step++)
-        held[step] = first + step * warp_size < n ? in[first + step * warp_size] : 0;
+    for (int step = 0; step < warp_size; step++)
+        held[step] = step * warp_size < left ? in[first + step * warp_size] : 0;
 
-    size_t found = Write && span ? counts[span - 1] : 0;
+    unsigned own = 0;
 #pragma unroll
-    for (int step = 0; step < span_steps; step++) {
+    for (int step = 0; step < warp_size; step++) {
         unsigned hits = __ballot_sync(all_lanes, held[step] != 0);
-        size_t place = found + __popc(hits & ((1u << lane_id()) - 1));
-        if (Write && held[step] != 0 && place < capacity)
-            indices[place] = first + step * warp_size;
-        found += __popc(hits);
+        own = lane_id() == step ? hits : own;
     }
-    if (!Write && lane_id() == 0)
+    marks[global_id()] = own;
+    int found = warp_reduce<Count>(__popc(own));
+    if (lane_id() == 0)
         counts[span] = found;
+}
+
+// The hits are gathered in shared memory first, so that a warp writes whole lines.
+__global__ void list_spans(const unsigned *marks, size_t spans, const int64_t *totals,
+                           int64_t *indices, size_t capacity, int64_t *count)
+{
+    __shared__ uint16_t gathered[find_threads / warp_size][span_length];
+    size_t span = global_id() / warp_size;
+    if (span >= spans)
+        return;
+    size_t start = span ? totals[span - 1] : 0, end = min(size_t(totals[span]), capacity);
+    unsigned own = marks[global_id()];
+    if (global_id() == 0)
+        *count = totals[spans - 1];
+    if (start >= end)
+        return;
+    uint16_t *hits = gathered[warp_id()];
+    for (int at = warp_scan<Count>(__popc(own)); own;) {
+        int bit = 31 - __clz(own);
+        hits[--at] = lane_id() * warp_size + bit;
+        own ^= 1u << bit;
+    }
+    __syncwarp();
+    for (int i = lane_id(); i < int(end - start); i += warp_size)
+        indices[start + i] = span * span_length + hits[i];
 }
 
 template <class T>
@@ -42,15 +68,13 @@ sample_status find_all(sample_queue *queue, const T *in, size_t n, int64_t *indi
     if (n == 0)
         return to_status(cudaMemsetAsync(count, 0, sizeof *count, queue->stream));
     size_t spans = divide_up(n, span_length), groups = divide_up(spans, find_threads / warp_size);
-    TRY(queue->counts.reserve(spans * sizeof(int64_t)));
+    TRY(queue->counts.reserve(spans * (sizeof(int64_t) + span_length / 8)));
     auto counts = static_cast<int64_t *>(queue->counts.data);
-    TRY(launch(queue, visit_spans<T, false>, groups, find_threads, in, n, counts, nullptr, 0));
+    auto marks = reinterpret_cast<unsigned *>(counts + spans);
+    TRY(launch(queue, mark_spans<T>, groups, find_threads, in, n, marks, counts));
     TRY(sample_scan(queue, SAMPLE_INT64, SAMPLE_SUM, counts, spans, counts));
-    if (capacity)
-        TRY(launch(queue, visit_spans<T, true>, groups, find_threads, in, n, counts, indices,
-                   capacity));
-    return to_status(cudaMemcpyAsync(count, counts + spans - 1, sizeof *count,
-                                     cudaMemcpyDeviceToDevice, queue->stream));
+    return launch(queue, list_spans, groups, find_threads, marks, spans, counts, indices, capacity,
+                  count);
 }
 
 } // namespace

@@ -108,42 +108,58 @@ __device__ void write_ragged_end(const sample_gemm_problem &p, const char *box, 
         static_cast<Out *>(p.c)[size_t(top + row) * p.ldc + left + column + i] = from[i];
 }
 
-// A thread's sums come in fours: two neighbours in a row, and the two that are eight rows below.
-template <class Out>
-__device__ void write_tile(const Maps &maps, const sample_gemm_problem &p, float (&sums)[128],
-                           char *outgoing, int consumer, int top, int left)
-{
-    constexpr int box_columns = 128 / sizeof(Out), sums_in_box = box_columns / 2;
-    bool leader = local_id() % warpgroup_size == 0;
-    int first_row = warp_id() % 4 * 16 + lane_id() / 4, first_column = lane_id() % 4 * 2;
-    auto row_of = [&](int i) { return first_row + i / 2 % 2 * 8; };
-    auto column_of = [&](int i) { return first_column + i / 4 * 8 + i % 2; };
+// A finished tile, on its way out. A thread's sums come in fours: two neighbours in a row, and the
+// two that are eight rows below.
+template <class Out> struct Result {
+    static constexpr int box_columns = 128 / sizeof(Out), boxes = 256 / box_columns;
+    std::conditional_t<std::is_same_v<Out, half>, half2, float2> pairs[64];
+    int top = -1, left; // there is none while `top` is negative
 
-#pragma unroll
-    for (float &sum : sums)
-        sum *= p.alpha;
-    if (p.beta != 0) {
-        const Out *c = static_cast<Out *>(p.c) + size_t(top) * p.ldc + left;
-#pragma unroll
-        for (int i = 0; i < 128; i++)
-            if (row_of(i) < p.m - top && column_of(i) < p.n - left)
-                sums[i] += p.beta * float(c[size_t(row_of(i)) * p.ldc + column_of(i)]);
+    __device__ static int row_of(int i)
+    {
+        return warp_id() % 4 * 16 + lane_id() / 4 + i / 2 % 2 * 8;
     }
+
+    __device__ static int column_of(int i)
+    {
+        return lane_id() % 4 * 2 + i / 4 * 8 + i % 2;
+    }
+
+    __device__ void take(const sample_gemm_problem &p, float (&sums)[128], int y, int x)
+    {
+        top = y;
+        left = x;
 #pragma unroll
-    for (int box = 0; box < 128 / sums_in_box; box++) {
+        for (float &sum : sums)
+            sum *= p.alpha;
+        if (p.beta != 0) {
+            const Out *c = static_cast<Out *>(p.c) + size_t(top) * p.ldc + left;
+#pragma unroll
+            for (int i = 0; i < 128; i++)
+                if (row_of(i) < p.m - top && column_of(i) < p.n - left)
+                    sums[i] += p.beta * float(c[size_t(row_of(i)) * p.ldc + column_of(i)]);
+        }
+#pragma unroll
+        for (int i = 0; i < 64; i++)
+            if constexpr (std::is_same_v<Out, half>)
+                pairs[i] = __floats2half2_rn(sums[2 * i], sums[2 * i + 1]);
+            else
+                pairs[i] = {sums[2 * i], sums[2 * i + 1]};
+    }
+
+    __device__ void write_box(const Maps &maps, const sample_gemm_problem &p, char *outgoing,
+                              int consumer, int box) const
+    {
         char *buffer = outgoing + box % 2 * box_bytes;
+        bool leader = local_id() % warpgroup_size == 0;
         if (leader)
             stores_wait<1>();
         warpgroup_sync(consumer);
 #pragma unroll
-        for (int i = 0; i < sums_in_box; i += 2) {
-            int swizzled = column_of(i) * sizeof(Out) ^ first_row % 8 * 16;
-            char *to = buffer + row_of(i) * 128 + swizzled;
-            float2 two{sums[box * sums_in_box + i], sums[box * sums_in_box + i + 1]};
-            if constexpr (std::is_same_v<Out, half>)
-                *reinterpret_cast<half2 *>(to) = __float22half2_rn(two);
-            else
-                *reinterpret_cast<float2 *>(to) = two;
+        for (int i = 0; i < box_columns / 2; i += 2) {
+            int swizzled = column_of(i) * sizeof(Out) ^ row_of(0) % 8 * 16;
+            auto pair = pairs[(box * box_columns / 2 + i) / 2];
+            *reinterpret_cast<decltype(pair) *>(buffer + row_of(i) * 128 + swizzled) = pair;
         }
         fence_copies();
         warpgroup_sync(consumer);
@@ -151,7 +167,7 @@ __device__ void write_tile(const Maps &maps, const sample_gemm_problem &p, float
             store_box(maps.c, left + box * box_columns, top, __cvta_generic_to_shared(buffer));
         write_ragged_end<Out>(p, buffer, top, left + box * box_columns);
     }
-}
+};
 
 template <bool KMajorA, bool KMajorB, class Out>
 __device__ void consume(const Maps &maps, const sample_gemm_problem &p, Ring ring, char *outgoing,
@@ -163,28 +179,51 @@ __device__ void consume(const Maps &maps, const sample_gemm_problem &p, Ring rin
             barrier_arrive(drained, warp_id() % 4);
     };
     float sums[128] = {};
-    each_tile(p, [&](int top, int left) {
-        uint32_t previous = 0;
-        for (unsigned k = 0; k < p.k; k += box_side, ring.advance()) {
-            uint64_t a = describe(ring.box(consumer)), b = describe(ring.box(2));
-            barrier_wait(ring.filled(), ring.parity);
-            wgmma_begin();
-            // Sixteen further in k is 32 bytes along a row, or sixteen rows down.
+    uint32_t previous = 0;
+    auto multiply = [&](unsigned k) {
+        uint64_t a = describe(ring.box(consumer)), b = describe(ring.box(2));
+        barrier_wait(ring.filled(), ring.parity);
+        wgmma_begin();
+        // Sixteen further in k is 32 bytes along a row, or sixteen rows down.
 #pragma unroll
-            for (int step = 0; step < box_side / 16; step++)
-                wgmma<KMajorA, KMajorB>(sums, a + step * (KMajorA ? 2 : 128),
-                                        b + step * (KMajorB ? 2 : 128), k || step);
-            wgmma_commit();
-            wgmma_wait<1>();
-            if (k)
-                release(previous);
-            previous = ring.drained();
+        for (int step = 0; step < box_side / 16; step++)
+            wgmma<KMajorA, KMajorB>(sums, a + step * (KMajorA ? 2 : 128),
+                                    b + step * (KMajorB ? 2 : 128), k || step);
+        wgmma_commit();
+        wgmma_wait<1>();
+        if (k)
+            release(previous);
+        previous = ring.drained();
+        ring.advance();
+    };
+
+    // Halves take so few registers that a tile can be written while the next is multiplied.
+    constexpr int late_boxes = std::is_same_v<Out, half> ? Result<Out>::boxes : 0;
+    Result<Out> result;
+    auto write_all = [&] {
+#pragma unroll
+        for (int box = 0; box < result.boxes; box++)
+            result.write_box(maps, p, outgoing, consumer, box);
+    };
+    each_tile(p, [&](int top, int left) {
+#pragma unroll
+        for (int box = 0; box < late_boxes; box++) {
+            if (box * box_side < p.k)
+                multiply(box * box_side);
+            if (result.top >= 0)
+                result.write_box(maps, p, outgoing, consumer, box);
         }
+        for (unsigned k = late_boxes * box_side; k < p.k; k += box_side)
+            multiply(k);
         wgmma_wait<0>();
         pin(sums);
         release(previous);
-        write_tile<Out>(maps, p, sums, outgoing, consumer, top + consumer * box_side, left);
+        result.take(p, sums, top + consumer * box_side, left);
+        if (!late_boxes)
+            write_all();
     });
+    if (late_boxes)
+        write_all();
     stores_wait<0>();
 }
 
@@ -194,6 +233,11 @@ __global__ void __cluster_dims__(2, 1, 1) __launch_bounds__(gemm_threads, 1)
 {
     extern __shared__ __align__(1024) char memory[]; // the swizzle repeats every 1024 bytes
     Ring ring{uint32_t(__cvta_generic_to_shared(memory))};
+    if (local_id() == warp_size) {
+        prefetch_map(maps.a);
+        prefetch_map(maps.b);
+        prefetch_map(maps.c);
+    }
     if (local_id() < stages) {
         Ring own{ring.base, int(local_id())};
         barrier_init(own.filled(), 1);
@@ -204,11 +248,15 @@ __global__ void __cluster_dims__(2, 1, 1) __launch_bounds__(gemm_threads, 1)
 
     // The shuffle tells the compiler that a warp does not diverge here.
     int warpgroup = __shfl_sync(all_lanes, local_id() / warpgroup_size, 0);
-    if (warpgroup < consumers)
+    if (warpgroup < consumers) {
+        take_registers<232>();
         consume<KMajorA, KMajorB, Out>(maps, p, ring,
                                        memory + outgoing_at + warpgroup * 2 * box_bytes, warpgroup);
-    else if (local_id() % warpgroup_size == 0)
-        produce<KMajorA, KMajorB>(maps, p, ring);
+    } else {
+        give_up_registers<40>();
+        if (local_id() % warpgroup_size == 0)
+            produce<KMajorA, KMajorB>(maps, p, ring);
+    }
     cluster_sync(); // neither group may leave while the other can still signal it
 }
 
@@ -260,6 +308,7 @@ sample_status sample::gemm_wgmma(sample_queue *queue, const sample_gemm_problem 
     TRY(multiprocessor_count(&multiprocessors));
     TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
     size_t pairs = divide_up(p.m, pair_side) * divide_up(p.n, pair_side);
-    unsigned groups = 2 * std::min<size_t>(pairs, multiprocessors / 2);
+    // No more groups than that many waves need: the rest would only draw power.
+    size_t waves = divide_up(pairs, multiprocessors / 2), groups = 2 * divide_up(pairs, waves);
     return launch(queue, kernel, groups, {gemm_threads, shared_bytes}, maps, p);
 }

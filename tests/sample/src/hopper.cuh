@@ -54,6 +54,22 @@ __device__ inline void fence_copies()
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
+// A warpgroup's threads get or give registers together, until each has this many.
+template <int Count> __device__ void take_registers()
+{
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Count));
+}
+
+template <int Count> __device__ void give_up_registers()
+{
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(Count));
+}
+
+__device__ inline void prefetch_map(const CUtensorMap &map)
+{
+    asm volatile("prefetch.tensormap [%0];" ::"l"(&map));
+}
+
 __device__ inline void load_box(uint32_t to, const CUtensorMap &map, int x, int y, uint32_t barrier)
 {
     asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"

@@ -66,4 +66,14 @@ template <class M, class T> __device__ T warp_reduce(T x)
     return x;
 }
 
+template <class M, class T> __device__ T warp_scan(T x)
+{
+#pragma unroll
+    for (int distance = 1; distance < warp_size; distance *= 2) {
+        T lower = __shfl_up_sync(all_lanes, x, distance);
+        x = lane_id() >= distance ? M::combine(lower, x) : x;
+    }
+    return x;
+}
+
 } // namespace sample

@@ -44,5 +44,7 @@ struct sample_queue {
     cudaStream_t stream;
     sample::Scratch partials;
     sample::Scratch counts;    // find-all's, which live through a scan
-    int random_group_sizes[2]; // kept, because asking takes longer than a launch
+    // These are kept, because asking takes longer than a launch.
+    int random_group_sizes[2];
+    bool has_tensor_cores;
 };

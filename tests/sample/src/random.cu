@@ -29,8 +29,8 @@ template <bool Normal> __device__ Pack<float> numbers(uint64_t block, uint2 key)
 {
     uint4 x = philox({uint32_t(block), uint32_t(block >> 32), 0, 0}, key);
     if constexpr (Normal) {
-        float2 low = box_muller(x.x, x.y), high = box_muller(x.z, x.w);
-        return {{low.x, low.y, high.x, high.y}};
+        float4 normal = box_muller(x);
+        return {{normal.x, normal.y, normal.z, normal.w}};
     } else {
         auto unit = [](uint32_t word) { return (word >> 8) * 0x1p-24f; };
         return {{unit(x.x), unit(x.y), unit(x.z), unit(x.w)}};

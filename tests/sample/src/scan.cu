@@ -1,6 +1,7 @@
 // Inclusive scan. Rows take one pass, in which each tile learns its prefix by looking back at what
 // the tiles before it have published (Merrill and Garland's decoupled look-back).
 #include "lines.cuh"
+#include "strips.cuh"
 
 #include <cuda_pipeline_primitives.h>
 
@@ -42,16 +43,6 @@ template <class T> struct Notice {
         return first >> 32 == last >> 32 ? Progress(first >> 32) : nothing;
     }
 };
-
-template <class M, class T> __device__ T warp_scan(T x)
-{
-#pragma unroll
-    for (int distance = 1; distance < warp_size; distance *= 2) {
-        T lower = __shfl_up_sync(all_lanes, x, distance);
-        x = lane_id() >= distance ? M::combine(lower, x) : x;
-    }
-    return x;
-}
 
 // One warp sums the `earlier` tiles of a row, and publishes that with its own `total`. Groups
 // start in the order of their ids, so those tiles are running or done.
@@ -232,6 +223,8 @@ sample_status sample_scan_matrix(sample_queue *queue, sample_type type, sample_o
             return SAMPLE_OK;
         if (axis == SAMPLE_EACH_ROW && columns > short_row)
             return scan_rows<M>(queue, from, rows, columns, to);
+        if (axis == SAMPLE_EACH_COLUMN && suits_strips(from, rows, columns, to))
+            return scan_in_strips<M>(queue, from, rows, columns, to);
         Lines lines(axis, rows, columns);
         TRY(queue->partials.reserve(lines.scratch() * sizeof(T)));
         return scan_lines<M>(queue, from, lines, static_cast<T *>(queue->partials.data), to);

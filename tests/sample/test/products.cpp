@@ -91,7 +91,7 @@ template <class Out> void check_sizes(bool wgmma, int align, int c_shift)
 {
     const Size sizes[] = {{0, 0, 0},    {0, 5, 3},      {5, 0, 3},      {9, 7, 0},
                           {1, 1, 1},    {1, 8, 1},      {17, 33, 9},    {70, 255, 65},
-                          {64, 64, 64}, {256, 256, 32}, {131, 259, 333}};
+                          {64, 64, 64}, {256, 256, 32}, {131, 259, 333}, {2050, 130, 70}};
     for (Size size : sizes) {
         for (int transposes = 0; transposes < 4; transposes++) {
             for (float beta : {0.0f, -1.5f}) {
@@ -126,6 +126,12 @@ TEST(gemm_wgmma)
         throw Skipped{"this GPU does not run sm_90a"};
     check_sizes<__half>(true, 8, 0);
     check_sizes<float>(true, 8, 0);
+    // Each group takes several tiles, and writes one while it multiplies the next.
+    for (Size size : {Size{9000, 301, 70}, Size{40000, 9, 333}}) {
+        Product<__half> product(size, 0, -1.5f, 8, 0);
+        OK(sample_gemm(queue, &product.p));
+        product.check_against_host();
+    }
 }
 
 // Large enough that a persistent group takes several tiles, and its ring goes round many times.

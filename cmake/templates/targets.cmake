@@ -12,9 +12,11 @@ function(_cuda_probe_begin_targets)
     set(_CudaProbe_RUN_PATHS 0 PARENT_SCOPE)
   endif()
   # CMake must not give a stub a run path. Before 3.28, only an archive gets none.
-  set(_CudaProbe_STUB SHARED IMPORTED_IMPLIB PARENT_SCOPE)
+  set(_CudaProbe_STUB SHARED PARENT_SCOPE)
+  set(_CudaProbe_STUB_FILE IMPORTED_IMPLIB PARENT_SCOPE)
   if(CMAKE_VERSION VERSION_LESS 3.28)
-    set(_CudaProbe_STUB STATIC IMPORTED_LOCATION PARENT_SCOPE)
+    set(_CudaProbe_STUB STATIC PARENT_SCOPE)
+    set(_CudaProbe_STUB_FILE IMPORTED_LOCATION PARENT_SCOPE)
   endif()
   # FindCUDAToolkit caches these two, and projects read them from other scopes.
   set(CUDAToolkit_BIN_DIR "${CUDAToolkit_BIN_DIR}" CACHE PATH "")
@@ -31,17 +33,13 @@ function(_cuda_probe_begin_targets)
   endif()
 endfunction()
 
-# Runs for some eighty targets at each configure, so it has as few commands as will do.
-function(_cuda_probe_library name kind property file includes libraries options)
-  set(CudaProbe_${name}_FOUND TRUE PARENT_SCOPE)
-  set(CUDA_${name}_LIBRARY "${file}" PARENT_SCOPE)
+function(_cuda_probe_library name kind property value includes libraries)
   if(NOT TARGET CUDA::${name})
     add_library(CUDA::${name} ${kind} IMPORTED)
-    set_target_properties(CUDA::${name} PROPERTIES ${property} "${file}"
+    set_target_properties(CUDA::${name} PROPERTIES ${property} "${value}"
       INTERFACE_INCLUDE_DIRECTORIES "${includes}"
       INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "${includes}"
-      INTERFACE_LINK_LIBRARIES "${libraries}"
-      INTERFACE_LINK_OPTIONS "${options}")
+      INTERFACE_LINK_LIBRARIES "${libraries}")
   endif()
 endfunction()
 
@@ -68,8 +66,7 @@ endfunction()
 
 function(_cuda_probe_headers name link_folder includes libraries)
   set(CudaProbe_${name}_FOUND TRUE PARENT_SCOPE)
-  _cuda_probe_library(${name} INTERFACE INTERFACE_LINK_DIRECTORIES "${link_folder}" "${includes}"
-    "${libraries}" "")
+  _cuda_probe_library(${name} INTERFACE INTERFACE_LINK_DIRECTORIES "${link_folder}" "${includes}" "${libraries}")
 endfunction()
 
 function(_cuda_probe_tool name file)

@@ -131,8 +131,13 @@ def pe(
 
 
 def windows_archive(imports: bool) -> bytes:
-    members = [("/", b"\0\0\0\0" + (b"__imp_a\0" if imports else b"a\0")), ("a/", b"\x64\x86" + bytes(18))]
-    return b"!<arch>\n" + b"".join(f"{name:48}{len(data):<10}`\n".encode() + data for name, data in members)
+    members = [
+        ("/", b"\0\0\0\0" + (b"__imp_a\0" if imports else b"a\0")),
+        ("a/", b"\x64\x86" + bytes(18)),
+    ]
+    return b"!<arch>\n" + b"".join(
+        f"{name:48}{len(data):<10}`\n".encode() + data for name, data in members
+    )
 
 
 def content(entry: Entry) -> bytes:

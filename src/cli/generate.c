@@ -22,6 +22,35 @@ static struct destination destination_of(struct arena *arena, const struct reque
     return to;
 }
 
+/* Three lines, by which the CMake package knows that it need not ask again: the variables that were
+ * read, a list of paths, and their times. */
+static void print_stamps(struct run *run, const struct plan *plan, const char *root)
+{
+    struct arena *arena = run->arena;
+    const struct host *host = &run->search.host;
+    struct list files = list_of(arena, plan->header), written = {0};
+    list_add(arena, &files, plan->runtime_file);
+    list_add(arena, &files, plan->nvcc_binary);
+    list_add(arena, &files, plan->host_compiler);
+    list_add(arena, &files, process_program(&run->search.live));
+    list_add(arena, &written, path_join(arena, run->request.cmakedir, "FindCudaProbe.cmake"));
+    if (root)
+        list_add(arena, &written, path_join(arena, root, ROOT_MARKER));
+    if (root && plan->root->whole && plan->nvcc)
+        list_add(arena, &written, str_format(arena, "%s/bin/%s", root, path_name(plan->nvcc)));
+
+    struct stamps stamps = inputs_stamps(host, files, written);
+    if (!stamps.paths.count || strpbrk(list_join(arena, stamps.paths, ""), ";[]\\\r\n"))
+        return;
+    struct text text = text_new(arena);
+    EACH (name, host->inputs->names[INPUT_VARIABLE])
+        if (!strchr(name, '('))
+            text_format(&text, "$ENV{%s}|", name);
+    text_format(&text, "\n%s\n%s\n", list_join(arena, stamps.paths, ";"),
+                list_join(arena, stamps.seconds, ";"));
+    run_print(text.data);
+}
+
 void command_generate(struct run *run)
 {
     struct destination to = destination_of(run->arena, &run->request);
@@ -40,5 +69,7 @@ void command_generate(struct run *run)
     doctor_check_route(&run->search, toolkit, plan, run->search.exported_root, &run->findings);
     if (!run->request.kept)
         arena_release(run->arena);
-    generate(&run->search.live, plan, to, &run->findings);
+    const char *root = generate(&run->search.live, plan, to, &run->findings);
+    if (run->request.from_package && !toolkit->host->inspected)
+        print_stamps(run, plan, root);
 }

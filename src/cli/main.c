@@ -56,7 +56,7 @@ static void warn(void *context)
 int main(int count, char **words)
 {
     (void)count;
-    struct arena arena = {0};
+    static struct arena arena; /* which is left to the system to free */
     struct invocation invocation = {words, .run = {.arena = &arena, .commands = commands}};
     struct run *run = &invocation.run;
     run->request.interrupted = process_defer_signals();
@@ -72,6 +72,5 @@ int main(int count, char **words)
         run_say(run, "", message);
         run->status = invocation.status == CUDAPROBE_INVALID ? EXIT_USAGE : EXIT_FAILED;
     }
-    arena_free(&arena);
     return run->status;
 }

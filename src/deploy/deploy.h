@@ -48,5 +48,6 @@ struct destination {
     bool check;                                   /* only fail if anything would change */
 };
 
-void generate(struct host *live, const struct plan *plan, struct destination destination,
-              finding_list *findings);
+/* Returns where the root is; NULL if none was needed. */
+const char *generate(struct host *live, const struct plan *plan, struct destination destination,
+                     finding_list *findings);

@@ -161,8 +161,8 @@ static void perform(struct host *live, const struct work *work)
         write_unlock(live);
 }
 
-void generate(struct host *live, const struct plan *plan, struct destination to,
-              finding_list *findings)
+const char *generate(struct host *live, const struct plan *plan, struct destination to,
+                     finding_list *findings)
 {
     to.pkgconfigdir = folder_for(live, to.pkgconfigdir, to.prefix, "lib/pkgconfig");
     to.cmakedir = folder_for(live, to.cmakedir, to.prefix, "share/cuda-probe/cmake");
@@ -171,4 +171,5 @@ void generate(struct host *live, const struct plan *plan, struct destination to,
         check(live, plan, &work);
     else
         perform(live, &work);
+    return work.root.plan.root_path;
 }

@@ -165,6 +165,30 @@ static const char *run_path_options(struct arena *arena, const struct plan *plan
     return list_join(arena, options, ";");
 }
 
+/* Written out, since calling a function for each of some eighty would slow every configure. */
+static void add_library(struct text *text, const struct plan *plan, const struct link *link)
+{
+    struct arena *arena = text->arena;
+    const char *name = link->name, *includes = include_dirs(arena, plan, link);
+    const char *libraries = link_libraries(arena, plan, link),
+               *options = run_path_options(arena, plan, link);
+    bool is_stub = link->link_only && plan->platform->compilers.run_path_flag;
+    text_format(text, "  set(CUDA_%s_LIBRARY %s)\n  set(CudaProbe_%s_FOUND TRUE)\n", name,
+                quote_cmake(arena, link->file), name);
+    text_format(text, "  if(NOT TARGET CUDA::%s)\n    add_library(CUDA::%s %s IMPORTED)\n", name,
+                name, is_stub ? "${_CudaProbe_STUB}" : "UNKNOWN");
+    text_format(text,
+                "    set_target_properties(CUDA::%s PROPERTIES %s \"${CUDA_%s_LIBRARY}\" "
+                "INTERFACE_INCLUDE_DIRECTORIES %s INTERFACE_SYSTEM_INCLUDE_DIRECTORIES %s",
+                name, is_stub ? "${_CudaProbe_STUB_FILE}" : "IMPORTED_LOCATION", name, includes,
+                includes);
+    if (!str_equal(libraries, "\"\""))
+        text_format(text, " INTERFACE_LINK_LIBRARIES %s", libraries);
+    if (*options)
+        text_format(text, " INTERFACE_LINK_OPTIONS \"%s\"", options);
+    text_add(text, ")\n  endif()\n");
+}
+
 static void add_target(struct text *text, const struct plan *plan, const struct link *link)
 {
     struct arena *arena = text->arena;
@@ -181,12 +205,7 @@ static void add_target(struct text *text, const struct plan *plan, const struct 
                     quote_cmake(arena, link->file), quote_cmake_list(arena, link->dlls),
                     include_dirs(arena, plan, link), link_libraries(arena, plan, link));
     } else {
-        bool needs_no_run_path = link->link_only && plan->platform->compilers.run_path_flag;
-        const char *kind = needs_no_run_path ? "${_CudaProbe_STUB}" : "UNKNOWN IMPORTED_LOCATION";
-        const char *options = run_path_options(arena, plan, link);
-        text_format(text, "  _cuda_probe_library(%s %s %s %s %s \"%s\")\n", link->name, kind,
-                    quote_cmake(arena, link->file), include_dirs(arena, plan, link),
-                    link_libraries(arena, plan, link), options);
+        add_library(text, plan, link);
     }
     if (link->driver_absent)
         text_format(text, "  _cuda_probe_absent_driver(%s %s)\n", link->driver_name,

@@ -12,10 +12,26 @@ static const char *native(const struct host *host, const char *path, char out[PA
     return inspected_resolve(host, path, out) ? out : "";
 }
 
+static void note_folder_of(const struct host *host, const char *path)
+{
+    char folder[PATH_LIMIT];
+    if (!path || !host->inputs || !host->inputs->with_folders || strlen(path) >= PATH_LIMIT ||
+        !host->platform->is_absolute(path))
+        return;
+    size_t length = (size_t)(path_name(path) - path);
+    length -= length > 1;
+    folder[length] = '\0';
+    if (!map_get(&host->inputs->seen[INPUT_FOLDER], memcpy(folder, path, length)))
+        host_note(host, INPUT_FOLDER, str_clone(host->arena, folder));
+}
+
 static struct status status_of(const struct host *host, const char *path)
 {
     char buffer[PATH_LIMIT];
-    return system_status(native(host, path, buffer), true);
+    struct status status = system_status(native(host, path, buffer), true);
+    if (status.kind != ITEM_FOLDER) /* which matters only through what is looked for in it */
+        note_folder_of(host, path);
+    return status;
 }
 
 bool fs_is_file(const struct host *host, const char *path)
@@ -91,6 +107,8 @@ static const char *resolve_with_memory(const struct host *host, const char *path
     char target[PATH_LIMIT];
     const char *real = path_join(host->arena, folder, name);
     long length = system_read_link(real, target);
+    if (length != NOT_A_LINK)
+        note_folder_of(host, real);
     if (length > 0) {
         real = resolve_with_memory(
             host, path_join(host->arena, *target == '/' ? "" : folder, target), links + 1);
@@ -109,8 +127,10 @@ const char *fs_real(const struct host *host, const char *path)
         return NULL;
     if (!host->inspected && host->resolved && host->platform->system == SYSTEM_LINUX)
         return resolve_with_memory(host, path, 0);
-    if (!host->inspected)
+    if (!host->inspected) {
+        note_folder_of(host, path);
         return resolve(host, path);
+    }
     if (!inspected_resolve(host, path, buffer))
         return NULL;
     return path_join(host->arena, host->platform->top, buffer + strlen(host->inspected));
@@ -189,6 +209,8 @@ struct list fs_list(const struct host *host, const char *folder)
 {
     char buffer[PATH_LIMIT];
     struct list names = {0};
+    if (folder)
+        note_folder_of(host, path_join(host->arena, folder, "*"));
     if (!system_list(host->arena, native(host, folder, buffer), &names) && errno == ENOMEM)
         arena_exhausted(host->arena);
     list_sort(&names);

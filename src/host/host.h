@@ -66,9 +66,10 @@ void mutex_destroy(struct mutex *mutex);
 
 /* What has been consulted. A place is a path that a hint or a rule led to. */
 
-enum input_kind { INPUT_VARIABLE, INPUT_FILE, INPUT_PLACE, INPUT_KINDS };
+enum input_kind { INPUT_VARIABLE, INPUT_FILE, INPUT_PLACE, INPUT_FOLDER, INPUT_KINDS };
 
 struct inputs {
+    bool with_folders; /* each that anything was looked for in, whether it exists or not */
     struct list names[INPUT_KINDS];
     struct map seen[INPUT_KINDS];
 };
@@ -79,6 +80,13 @@ void host_note(const struct host *host, enum input_kind kind, const char *name);
 
 /* The variables' names, and then the files and the links on the way to them, all of which exist. */
 struct list inputs_list(const struct host *host);
+
+/* While these keep their times, the same search would end in the same way. */
+struct stamps {
+    struct list paths, seconds; /* empty if a change could pass unseen */
+};
+/* Takes the folders that were noted, files that may change in place, and those that we wrote. */
+struct stamps inputs_stamps(const struct host *host, struct list files, struct list written);
 
 /* fs.c: reading. What is unreadable, or is neither a regular file nor a folder, is absent. */
 
@@ -199,6 +207,11 @@ void process_resume_signals(void); /* ends the process, if one was noted */
 _Noreturn void process_become(struct arena *arena, struct list command, struct list environment);
 /* A signal that would end this process is passed on, and ends it once the command has gone. */
 int process_run(struct arena *arena, struct list command, struct list environment);
-const char *process_prefix(const struct host *live); /* where the program is installed */
+const char *process_program(const struct host *live); /* its own file; NULL if that is unknown */
+static inline const char *process_prefix(const struct host *live) /* where that is installed */
+{
+    const char *program = process_program(live);
+    return program ? path_parent(live->arena, path_parent(live->arena, program)) : NULL;
+}
 const char *process_scratch_folder(const struct host *live);
 bool process_prints_to_terminal(void);

@@ -80,25 +80,27 @@ static bool take_named(struct choice *choice)
     return false;
 }
 
+/* On Windows, a project that MinGW builds may have no .cu files. */
+static const char *find_default(struct host *host, const char *name)
+{
+    const char *path = name ? fs_find_program(host, name) : NULL;
+    bool counts = host->platform->system == SYSTEM_LINUX ||
+                  (path && str_equal_folded(path_name(path), "cl.exe"));
+    return counts ? path : NULL;
+}
+
 static bool take_default(struct choice *choice)
 {
     struct host *host = choice->host;
     const struct scope *scope = choice->toolkit->scope;
-    struct list names = list_of(host->arena, scope->project_compiler);
-    const char *preferred = compiler_in_command(host, env_get(host, "CXX"));
+    const char *path = find_default(host, scope->project_compiler);
+    const char *preferred = path ? NULL : compiler_in_command(host, env_get(host, "CXX"));
     if (preferred && (!scope->target.foreign || strstr(preferred, scope->target.cpu->name)))
-        list_add(host->arena, &names, preferred);
+        path = find_default(host, preferred);
     EACH_IN (name, host->platform->compilers.default_names)
-        list_add(host->arena, &names, str_format(host->arena, "%s%s", choice->cross, name));
-
-    EACH (name, names) {
-        const char *path = fs_find_program(host, name);
-        /* On Windows, a project that MinGW builds may have no .cu files. */
-        if (path &&
-            (host->platform->system == SYSTEM_LINUX || str_equal_folded(path_name(path), "cl.exe")))
-            return consider(choice, path, HOST_COMPILER_FOUND, "the default");
-    }
-    return false;
+        if (!path)
+            path = find_default(host, str_format(host->arena, "%s%s", choice->cross, name));
+    return consider(choice, path, HOST_COMPILER_FOUND, "the default");
 }
 
 static bool take_packaged(struct choice *choice)

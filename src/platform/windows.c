@@ -74,6 +74,8 @@ const struct platform platform_windows = {
     .binaries.read = pe_read,
     .binaries.write_stub = pe_stub,
 
+    .system_libraries.for_cxx = STRINGS("ws2_32"), /* for NVRTC's archive */
+
     .python.interpreters = STRINGS("Scripts/python", "python"),
     .python.native_prefix = "Library",
     .python.sites = STRINGS("Lib/site-packages"),

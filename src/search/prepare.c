@@ -48,6 +48,7 @@ static void prepare_hosts(struct search *search, struct arena *arena)
     if (search->request.platform)
         host->platform = search->request.platform;
     host->inputs = NEW(arena, struct inputs);
+    host->inputs->with_folders = search->request.from_package;
     host->resolved = NEW(arena, struct map);
     search->exported_root = env_get(host, EXPORTED_ROOT);
     if (host->platform->system == SYSTEM_WINDOWS) {

@@ -3,8 +3,9 @@
 import json
 import struct
 
-import recording
 from built import container
+
+import recording
 from support import has, write
 
 CODE = {".nv_fatb": container("sm_80")}
@@ -20,7 +21,9 @@ def coff(codes, big=False):
     code, start = container(codes), 96 if big else 60
     head = struct.pack("<HH4xII4x", 0x8664, 1, start + len(code), 0)
     if big:
-        head = struct.pack("<HHHH4xI28xIII", 0, 0xFFFF, 2, 0x8664, 0xD1BAA1C7, 1, start + len(code), 0)
+        head = struct.pack(
+            "<HHHH4xI28xIII", 0, 0xFFFF, 2, 0x8664, 0xD1BAA1C7, 1, start + len(code), 0
+        )
     section = struct.pack("<8s8xII16x", b"/4", len(code), start)
     return head + section + code + struct.pack("<I", 15) + b".nv_fatbin\0"
 

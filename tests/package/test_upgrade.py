@@ -1,8 +1,12 @@
 """A build folder never mixes two toolkits."""
 
+import itertools
+import os
 import shutil
+import time
 
-from support import APP, MAIN, has, link, write
+import recording
+from support import APP, CPU, MAIN, has, link, write
 
 FIND = 'find_package(CudaProbe REQUIRED)\nmessage(STATUS "<${CudaProbe_VERSION}>")\n'
 STOPPED = "was configured with CUDA 12.6.85", "To start afresh"
@@ -67,3 +71,46 @@ def test_generated_modules_notice_too(box):
     has(box.configure(project, option, build="new", installed=False, status=1), "generate` again")
     box.probe("generate", "--toolkit", box.at("/cuda-13"), "--cmakedir", "modules")
     has(box.build(status=2), *STOPPED)
+
+
+def test_a_later_configure_asks_again_only_after_a_change(box):
+    def asks(*options, expect="", **rest):
+        said = box.configure(project, "--trace", *options, **rest)
+        has(said, expect)
+        return "generate --x-cmake" in said
+
+    def settles(expect=""):
+        """A time within the last two seconds is not trusted, and /etc may change meanwhile."""
+        return any(not asks(expect=expect) or time.sleep(0.3) for _ in range(60))
+
+    def backdate(*paths):
+        """To an older time than any before, as uv does."""
+        when = next(times)
+        for path in paths:
+            os.utime(path, (when, when), follow_symlinks=False)
+
+    top, times = box.toolkit("/cuda", "12.6.85"), itertools.count(1e9, -1)
+    project = box.project("""
+        find_package(CudaProbe REQUIRED OPTIONAL_COMPONENTS curand cudnn)
+        message("<${CudaProbe_curand_FOUND} ${CudaProbe_cudnn_FOUND}>")
+    """)
+    write(box.at("/cudnn/include/cudnn.h"), "\n")
+    write(box.at("/cudnn/lib/libcudnn.so"), recording.elf(CPU, ["libcudart.so.12"]))
+    assert asks(f"-DCUDAToolkit_ROOT={top}")
+    backdate(box.root, *box.root.rglob("*"))
+    assert settles("<FALSE FALSE>")
+
+    write(top / "include/curand.h", "\n")
+    write(top / "lib64/libcurand.so", recording.elf(CPU, ["libc.so.6"]))
+    backdate(top / "include", top / "lib64")
+    assert asks(expect="<TRUE FALSE>") and settles("<TRUE FALSE>")
+    assert asks(env={"CUDNN_ROOT": box.at("/cudnn")}, expect="<TRUE TRUE>")
+    assert settles("<TRUE TRUE>")
+    assert asks("-DCudaProbe_PYTHON=none") and settles()
+    shutil.rmtree(box.path / "build/_cuda-probe")
+    assert asks() and settles()
+
+    backdate(write(top / "include/cuda_runtime_api.h", "#define CUDART_VERSION 12080\n"))
+    has(box.configure(project, status=1), *STOPPED)
+    shutil.rmtree(top)
+    has(box.configure(project, status=1), *STOPPED)

@@ -440,9 +440,5 @@ def test_manual_and_tests_have_every_finding(box):
             re.M,
         )
     )
-    tested = set(
-        re.findall(
-            r'finds\(\s*box,\s+"([a-z0-9-]+)"', tests
-        )
-    )
+    tested = set(re.findall(r'finds\(\s*box,\s+"([a-z0-9-]+)"', tests))
     assert names == rows == tested

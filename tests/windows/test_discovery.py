@@ -102,7 +102,13 @@ def test_targets_have_both_files_and_all_that_is_loaded(box):
     top = toolkit(box, "13.0.88")
     for header in "nvrtc.h", "cusparse.h", "nvJitLink.h", "cudnn.h":
         write(top / "include" / header, "\n")
-    for name in "nvrtc64_130_0 nvrtc-builtins64_130 nvJitLink_130_0 cudnn64_9 cudnn_ops64_9".split():
+    for name in [
+        "nvrtc64_130_0",
+        "nvrtc-builtins64_130",
+        "nvJitLink_130_0",
+        "cudnn64_9",
+        "cudnn_ops64_9",
+    ]:
         write(top / f"bin/x64/{name}.dll", recording.pe([], ["work"]))
     write(top / "bin/x64/cusparse64_12.dll", recording.pe([("NVJITLINK_130_0.dll", [])], []))
     write(top / "lib/x64/cusparse.lib", recording.windows_archive(imports=True))
@@ -120,7 +126,9 @@ def test_targets_have_both_files_and_all_that_is_loaded(box):
     assert b"__imp_work\0" in (made / "nvrtc.lib").read_bytes()
     assert box.inspect("get", "dll-dirs").stdout == f"{dlls}\n"
 
-    flags = box.pkg_config(box.path / "out/lib/pkgconfig", "--cflags", "--libs", "cuda-probe-cusparse")
+    flags = box.pkg_config(
+        box.path / "out/lib/pkgconfig", "--cflags", "--libs", "cuda-probe-cusparse"
+    )
     assert flags[:2] == [f"-I{spelled(box, top)}/include", f"-L{spelled(box, top)}/lib/x64"]
     assert flags[2:] == [f"-L{made}", "-lcusparse", "-lnvJitLink"]
 
@@ -142,7 +150,9 @@ def test_env_for_powershell(box):
     if not shutil.which(shell):
         raise Skipped(f"{shell} is not installed")
     script += "ConvertTo-Json -EscapeHandling EscapeNonAscii $env:CUDA_PATH, $env:PATH"
-    said = subprocess.run([shell, "-NoProfile", "-Command", script], capture_output=True, check=True)
+    said = subprocess.run(
+        [shell, "-NoProfile", "-Command", script], capture_output=True, check=True
+    )
     assert json.loads(said.stdout) == [typed(box, top), f"{typed(box, top)}\\bin;{box.env['PATH']}"]
 
 

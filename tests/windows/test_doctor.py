@@ -54,10 +54,14 @@ def test_msvc_is_too_new_or_too_old(box):
         box.at("ProgramData/Microsoft/VisualStudio/Packages/_Instances/1a/state.json"),
         json.dumps(record),
     )
-    advice = '"C:\\Elsewhere\\Build Tools\\VC\\Auxiliary\\Build\\vcvarsall.bat" x64 -vcvars_ver=14.49'
+    advice = (
+        '"C:\\Elsewhere\\Build Tools\\VC\\Auxiliary\\Build\\vcvarsall.bat" x64 -vcvars_ver=14.49'
+    )
     for version, name in ("14.50.35717", "19.50"), ("14.16.27023", "19.16"):
         on_path(box, toolset(box, version))
-        finds(box, "host-compiler", "error", "accepts MSVC 19.20 to 19.49", f"is MSVC {name}", advice)
+        finds(
+            box, "host-compiler", "error", "accepts MSVC 19.20 to 19.49", f"is MSVC {name}", advice
+        )
 
 
 def test_the_stl_refuses_an_older_cuda(box):
@@ -84,7 +88,7 @@ def test_a_32_bit_prompt(box):
     sound(box)
     folder = toolset(box, "14.39.33519").parent.parent
     on_path(box, folder / "Hostx86/x64")
-    finds(box, "32-bit-prompt", "warning", "0xC0000005", "vcvarsall.bat\" x64")
+    finds(box, "32-bit-prompt", "warning", "0xC0000005", 'vcvarsall.bat" x64')
     on_path(box, folder / "Hostx86/x86")
     finds(box, "host-compiler", "error", "builds for x64")
 
@@ -110,7 +114,10 @@ def test_another_toolkit_comes_first(box):
 
 def test_flags_that_nvcc_takes_for_files(box):
     sound(box)
-    for flags, word in ("-O2 /EHsc", "Write -Xcompiler=/EHsc"), ("-IC:\\My Files\\x", "Files\\x in"):
+    for flags, word in (
+        ("-O2 /EHsc", "Write -Xcompiler=/EHsc"),
+        ("-IC:\\My Files\\x", "Files\\x in"),
+    ):
         finds(box, "bare-flag", "error", word, env={"CUDAFLAGS": flags})
     fine = '-Xcompiler /EHsc -Xcompiler="/a /b" -I"C:\\My Files\\x" -arch sm_80 "-IC:\\a b"'
     assert [each["id"] for each in findings(box, env={"CUDAFLAGS": fine})] == ["no-driver"]

@@ -46,7 +46,14 @@ def toolkit(box, version, where=None, nvcc=True):
     for name in "cudart_static", "cudadevrt", "cuda":
         write(top / f"lib/x64/{name}.lib", recording.windows_archive(imports=False))
     if nvcc:
-        for tool in "bin/nvcc bin/ptxas bin/nvlink bin/fatbinary bin/cudafe++ nvvm/bin/cicc".split():
+        for tool in [
+            "bin/nvcc",
+            "bin/ptxas",
+            "bin/nvlink",
+            "bin/fatbinary",
+            "bin/cudafe++",
+            "nvvm/bin/cicc",
+        ]:
             write(top / f"{tool}.exe", banner(version))
         write(top / "bin/nvcc.profile", "TOP = $(_HERE_)/..\r\n")
         write(top / "nvvm/libdevice/libdevice.10.bc", "BC")

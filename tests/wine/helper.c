@@ -2,8 +2,8 @@
  *   helper with NAME=VALUE... -- COMMAND...   runs the rest of its line, as it is, with those set
  *   helper arguments ...                      prints each, and a NUL
  *   helper line | variable NAME | exit STATUS
- * Under another name it does what the file "<own path>.does" says: hang, flood, crash, leave or, for
- * any other text, print that. */
+ * Under another name it does what the file "<own path>.does" says: hang, flood, crash, leave or,
+ * for any other text, print that. */
 #include <windows.h>
 
 #include <fcntl.h>

@@ -57,7 +57,10 @@ class Machine:
 
     def check_programs(self, folder, run):
         """Each program has to work, with the toolkit's own headers and DLLs."""
-        for program, stems in ("curand", "cudart64 curand64"), ("nvrtc", "nvrtc-builtins64 nvrtc64"):
+        for program, stems in (
+            ("curand", "cudart64 curand64"),
+            ("nvrtc", "nvrtc-builtins64 nvrtc64"),
+        ):
             said = run(folder / f"{program}.exe").stdout
             has(said, f"headers {self.headers}")
             loaded = sorted(
@@ -78,7 +81,9 @@ class Machine:
         for name in "curand", "nvrtc":
             ask = "pkgconf", "--cflags", "--libs", f"cuda-probe-{name}", "cuda-probe"
             flags = shlex.split(self.run(*ask).stdout)
-            self.run(MINGW / "gcc.exe", "-std=c99", PROJECT / f"{name}.c", "-o", f"{name}.exe", *flags)
+            self.run(
+                MINGW / "gcc.exe", "-std=c99", PROJECT / f"{name}.c", "-o", f"{name}.exe", *flags
+            )
 
             flags = shlex.split(self.run(*ask, "--msvc-syntax").stdout)
             includes = [flag for flag in flags if flag.startswith("/I")]
@@ -109,7 +114,9 @@ class Machine:
                 work()
                 return "right"
             except AssertionError as failure:
-                found = re.search(r"Could not find|Could NOT find|was not found|No CMAKE_", str(failure))
+                found = re.search(
+                    r"Could not find|Could NOT find|was not found|No CMAKE_", str(failure)
+                )
                 return "does not configure" if found else "builds or runs wrongly"
 
         results = [f"C {outcome(lambda: self.through_cmake('CUDAToolkit', MSVC))}"]
@@ -129,7 +136,9 @@ def every_route(box, layout):
         return
     program = machine.kernel("CudaProbe", "kernel")
     machine.kernel("CUDAToolkit", "unmodified", machine.under_exec)
-    said = probe(box, "check", program, "--gpu", "90", "--driver", "12.4", "--json", status=1).stdout
+    said = probe(
+        box, "check", program, "--gpu", "90", "--driver", "12.4", "--json", status=1
+    ).stdout
     report = json.loads(said)
     assert report["files"][0]["machine_code"] == ["sm_80"]
     assert {each["id"] for each in report["findings"]} == {"no-kernel-image", "driver-too-old"}
@@ -163,7 +172,12 @@ def test_nvcc_under_a_name_outside_the_code_page(box):
     user = box.path / "中文"
     user.mkdir()
     box.run("cp", "-al", BENCH / "cu13/nvidia", user)
-    compile_it = "-c", shutil.copy(PROJECT / "kernel.cu", box.path / "kernel.cu"), "-o", "kernel.obj"
+    compile_it = (
+        "-c",
+        shutil.copy(PROJECT / "kernel.cu", box.path / "kernel.cu"),
+        "-o",
+        "kernel.obj",
+    )
     options = {"env": {"LOCALAPPDATA": typed(user)}, "path": [MSVC]}
     wine.run(box, user / "nvidia/cu13/bin/nvcc.exe", *compile_it, status=1, **options)
     probe(box, "exec", "--toolkit", user / "nvidia", "--", "nvcc", *compile_it, **options)

@@ -40,7 +40,9 @@ def run(box, *command, env=None, path=(), **options):
         "ProgramW6432": typed(box.path / "Program Files"),  # from which each child resets that
         **(env or {}),
     }
-    box.env |= {name: value for name, value in os.environ.items() if name.startswith(("WINE", "LC"))}
+    box.env |= {
+        name: value for name, value in os.environ.items() if name.startswith(("WINE", "LC"))
+    }
     words = [typed(word) if isinstance(word, Path) else word for word in command]
     settings = [f"{name}={value}" for name, value in variables.items()]
     return box.run("wine", HELPER, "with", *settings, "--", *words, input="", **options)

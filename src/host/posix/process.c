@@ -95,10 +95,9 @@ int process_run(struct arena *arena, struct list command, struct list environmen
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-const char *process_prefix(const struct host *live)
+const char *process_program(const struct host *live)
 {
-    const char *program = fs_real(live, "/proc/self/exe");
-    return program ? path_parent(live->arena, path_parent(live->arena, program)) : NULL;
+    return fs_real(live, "/proc/self/exe");
 }
 
 const char *process_scratch_folder(const struct host *live)

@@ -206,13 +206,13 @@ void process_become(struct arena *arena, struct list command, struct list enviro
     ExitProcess((UINT)process_run(arena, command, environment));
 }
 
-const char *process_prefix(const struct host *live)
+const char *process_program(const struct host *live)
 {
     wchar_t wide[PATH_LIMIT];
     char path[PATH_LIMIT];
     if (!GetModuleFileNameW(NULL, wide, PATH_LIMIT) || !narrow_path(wide, path))
         return NULL;
-    return path_parent(live->arena, path_parent(live->arena, str_or(fs_real(live, path), path)));
+    return fs_real(live, path);
 }
 
 const char *process_scratch_folder(const struct host *live)

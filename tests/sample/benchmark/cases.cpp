@@ -62,14 +62,19 @@ void arrays(const Bench &b, size_t rows, size_t columns, curandGenerator_t gener
             return sample_reduce_matrix(b.queue, f32, SAMPLE_IDENTITY, SAMPLE_SUM, axis, b.in, rows,
                                         columns, b.out);
         });
-        time("scan" + each, 8, [&] {
-            return sample_scan_matrix(b.queue, f32, SAMPLE_SUM, axis, b.in, rows, columns, b.out);
-        }, "copy", copy);
+        time(
+            "scan" + each, 8,
+            [&] {
+                return sample_scan_matrix(b.queue, f32, SAMPLE_SUM, axis, b.in, rows, columns,
+                                          b.out);
+            },
+            "copy", copy);
     }
     // A quarter of the elements are hits, and all of those are listed.
-    time("find-all", 6,
-         [&] { return sample_find_all(b.queue, f32, b.sparse, n, count + 1, n / 3, count); }, "CUB",
-         [&] { return cub_find_all(scratch, find_size, b.sparse, n, count + 1, count, b.stream); });
+    time(
+        "find-all", 6,
+        [&] { return sample_find_all(b.queue, f32, b.sparse, n, count + 1, n / 3, count); }, "CUB",
+        [&] { return cub_find_all(scratch, find_size, b.sparse, n, count + 1, count, b.stream); });
     OK(cudaFree(scratch));
 }
 

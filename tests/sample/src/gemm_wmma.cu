@@ -35,7 +35,8 @@ template <class S, bool KMajor> struct alignas(32) Slice {
         unsigned top = KMajor ? side_at : depth_at, left = KMajor ? depth_at : side_at;
         unsigned row = local_id() / across, pack = local_id() % across, column = left + pack * 8;
         auto from = static_cast<const uint16_t *>(matrix) + (top + row) * ld + column;
-        if (top + rows <= height && left + columns <= width && pack_aligned(matrix) && ld % 8 == 0) {
+        if (top + rows <= height && left + columns <= width && pack_aligned(matrix) &&
+            ld % 8 == 0) {
 #pragma unroll
             for (int i = 0; i < rows; i += down)
                 __pipeline_memcpy_async(&data[row + i][pack], from + i * ld, 16);
@@ -146,7 +147,8 @@ __global__ void __launch_bounds__(gemm_threads, 2) gemm_tiles(sample_gemm_proble
     for (int i = 0; i < blocks; i++) {
 #pragma unroll
         for (int j = 0; j < blocks; j++)
-            wmma::store_matrix_sync(own + j * 16, sums[i * blocks + j], quarter, wmma::mem_row_major);
+            wmma::store_matrix_sync(own + j * 16, sums[i * blocks + j], quarter,
+                                    wmma::mem_row_major);
         __syncwarp();
         write_rows<quarter>(p, own, top + warp_top + i * 16, left + warp_left);
         __syncwarp();

@@ -1,4 +1,5 @@
-// Scans the columns of a wide matrix in one pass: each group takes a strip of them from top to bottom.
+// Scans the columns of a wide matrix in one pass: each group takes a strip of them from top to
+// bottom.
 #pragma once
 
 #include "operators.cuh"
@@ -7,7 +8,7 @@ namespace sample
 {
 
 // A tile of a strip has a band for each row of threads, which hold it in their registers.
-constexpr int strip_packs = 16, strip_bands = 16, band_rows = 4;
+constexpr int strip_packs = 16, strip_bands = 16, band_rows = 3;
 constexpr int tile_rows = strip_bands * band_rows, strip_threads = strip_packs * strip_bands;
 
 template <class M, class T>

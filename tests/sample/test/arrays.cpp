@@ -13,8 +13,8 @@ struct Shape {
 
 const std::vector<Shape> flat = {{1, 0},    {1, 1},    {1, 3},     {1, 32},     {1, 33},
                                  {1, 1000}, {1, 4097}, {1, 32768}, {1, 3000007}};
-const std::vector<Shape> matrices = {{0, 0},      {0, 5},      {5, 0},    {1, 1},    {1, 77},
-                                     {77, 1},     {33, 31},    {65, 129}, {68, 132}, {512, 1000},
+const std::vector<Shape> matrices = {{0, 0},      {0, 5},      {5, 0},     {1, 1},     {1, 77},
+                                     {77, 1},     {33, 31},    {65, 129},  {68, 132},  {512, 1000},
                                      {3, 100003}, {100003, 3}, {5000, 70}, {131, 8200}};
 
 // A float sum of small whole numbers is exact in any order, so there one lost element shows.

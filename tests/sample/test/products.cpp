@@ -89,8 +89,8 @@ template <class Out> struct Product {
 
 template <class Out> void check_sizes(bool wgmma, int align, int c_shift)
 {
-    const Size sizes[] = {{0, 0, 0},    {0, 5, 3},      {5, 0, 3},      {9, 7, 0},
-                          {1, 1, 1},    {1, 8, 1},      {17, 33, 9},    {70, 255, 65},
+    const Size sizes[] = {{0, 0, 0},    {0, 5, 3},      {5, 0, 3},       {9, 7, 0},
+                          {1, 1, 1},    {1, 8, 1},      {17, 33, 9},     {70, 255, 65},
                           {64, 64, 64}, {256, 256, 32}, {131, 259, 333}, {2050, 130, 70}};
     for (Size size : sizes) {
         for (int transposes = 0; transposes < 4; transposes++) {

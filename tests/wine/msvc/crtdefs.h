@@ -14,14 +14,18 @@ typedef char *va_list;
 typedef struct _iobuf FILE;
 #define NULL 0
 #ifdef __cplusplus
-namespace std {
-template <bool, class T = void> struct enable_if {};
-template <class T> struct enable_if<true, T> { typedef T type; };
+namespace std
+{
+template <bool, class T = void> struct enable_if {
+};
+template <class T> struct enable_if<true, T> {
+    typedef T type;
+};
 template <bool B, class T = void> using enable_if_t = typename enable_if<B, T>::type;
 template <class T> constexpr bool is_arithmetic_v = true;
 template <class A, class B> using _Common_float_type_t = double;
 template <class T> T &&forward(T &);
-}
+} // namespace std
 template <class T> bool signbit(T);
 template <class T> bool isinf(T);
 template <class T> bool isnan(T);
@@ -47,5 +51,9 @@ unsigned long long _byteswap_uint64(unsigned long long);
 }
 #endif
 #ifdef __cplusplus
-namespace std { using ::printf; using ::fprintf; }
+namespace std
+{
+using ::fprintf;
+using ::printf;
+} // namespace std
 #endif

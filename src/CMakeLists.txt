@@ -25,6 +25,7 @@ embed(templates.c
   windows=cmake/templates/windows.cmake
   windows_profile=cmake/templates/windows.profile.in
   compat=src/include/cudaprobe/compat.h
+  clangd=cmake/templates/clangd.in
   linker=cmake/templates/linker.in
   nvcc=cmake/templates/nvcc.in
   profile=cmake/templates/nvcc.profile.in
@@ -72,7 +73,7 @@ add_library(core OBJECT
   search/architectures.c search/assemble.c search/prepare.c search/ranks.c search/remedy.c
   search/request.c search/search.c search/steer.c
   plan/dlls.c plan/links.c plan/make.c plan/plan.c plan/preloads.c plan/root.c plan/windows_root.c
-  emit/cmake.c emit/flags.c emit/implicit.c emit/pkgconfig.c emit/quote.c emit/root.c
+  emit/clangd.c emit/cmake.c emit/flags.c emit/implicit.c emit/pkgconfig.c emit/quote.c emit/root.c
   deploy/cache.c deploy/generate.c deploy/root.c deploy/tree.c
   api/architectures.c api/devices.c api/findings.c api/generate.c api/keys.c api/request.c
   api/search.c api/shared.c api/toolkit.c api/version.c

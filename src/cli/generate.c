@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
-static struct destination destination_of(struct arena *arena, const struct request *request)
+static struct destination destination_of(struct arena *arena, const struct request *request,
+                                         bool *clangd)
 {
     struct destination to = {request->prefix, request->pkgconfigdir, request->cmakedir,
                              .check = request->check};
@@ -9,9 +10,14 @@ static struct destination destination_of(struct arena *arena, const struct reque
             to.cmake = true;
         else if (str_equal_folded(format, "pkgconfig") || str_equal_folded(format, "pkg-config"))
             to.pkgconfig = true;
+        else if (str_equal_folded(format, "clangd"))
+            *clangd = true;
         else
-            usage_error(arena, "there is no format \"%s\"; there are pkgconfig and cmake", format);
+            usage_error(arena, "there is no format \"%s\"; there are pkgconfig, cmake and clangd",
+                        format);
     }
+    if (*clangd && !to.cmake && !to.pkgconfig)
+        return to;
     if (!to.cmake && !to.pkgconfig) {
         to.cmake = to.prefix || to.cmakedir;
         to.pkgconfig = to.prefix || to.pkgconfigdir;
@@ -53,7 +59,8 @@ static void print_stamps(struct run *run, const struct plan *plan, const char *r
 
 void command_generate(struct run *run)
 {
-    struct destination to = destination_of(run->arena, &run->request);
+    bool clangd = false;
+    struct destination to = destination_of(run->arena, &run->request, &clangd);
     run_search(run);
     struct plan_options options = {
         .no_run_paths = run->search.request.no_rpath,
@@ -69,6 +76,13 @@ void command_generate(struct run *run)
     doctor_check_route(&run->search, toolkit, plan, run->search.exported_root, &run->findings);
     if (!run->request.kept)
         arena_release(run->arena);
+    if (clangd) {
+        options = (struct plan_options){.no_run_paths = options.no_run_paths, .root = ROOT_ALWAYS};
+        generate_for_clangd(&run->search.live, plan_make(toolkit, options), str_or(to.prefix, "."),
+                            to.check, &run->findings);
+    }
+    if (!to.cmake && !to.pkgconfig)
+        return;
     const char *root = generate(&run->search.live, plan, to, &run->findings);
     if (run->request.from_package && !toolkit->host->inspected)
         print_stamps(run, plan, root);

@@ -4,7 +4,7 @@
 struct work {
     struct destination to;
     const char *rootdir; /* where a root goes, unless nvcc cannot work from there */
-    entry_list pkgconfig, cmake;
+    entry_list pkgconfig, cmake, clangd;
     struct root root; /* it has no entries if none is needed */
 };
 
@@ -91,7 +91,8 @@ static void check(struct host *live, const struct plan *plan, const struct work 
     struct arena *arena = live->arena;
     const struct root *root = &work->root;
     const entry_list files[] = {changed_files(live, work->pkgconfig),
-                                changed_files(live, work->cmake)};
+                                changed_files(live, work->cmake),
+                                changed_files(live, work->clangd)};
     struct list changed = {0};
     for (size_t i = 0; i < COUNT(files); i++)
         for (size_t n = 0; n < files[i].count; n++)
@@ -139,6 +140,8 @@ static void perform(struct host *live, const struct work *work)
         list_add(live->arena, &folders, write_make_folder(live, to->pkgconfigdir));
     if (to->cmake)
         list_add(live->arena, &folders, write_make_folder(live, to->cmakedir));
+    if (work->clangd.count)
+        list_add(live->arena, &folders, write_make_folder(live, to->prefix));
     list_sort(&folders); /* one order of locking for all writers */
     EACH (folder, folders)
         write_lock(live, folder);
@@ -148,6 +151,8 @@ static void perform(struct host *live, const struct work *work)
         add_drafts(live, to->pkgconfigdir, work->pkgconfig, &drafts);
     if (to->cmake)
         add_drafts(live, to->cmakedir, work->cmake, &drafts);
+    if (work->clangd.count)
+        add_drafts(live, to->prefix, work->clangd, &drafts);
     if (work->root.entries.count)
         root_write(live, &work->root);
     for (size_t i = 0; i < drafts.count; i++)
@@ -172,4 +177,16 @@ const char *generate(struct host *live, const struct plan *plan, struct destinat
     else
         perform(live, &work);
     return work.root.plan.root_path;
+}
+
+void generate_for_clangd(struct host *live, const struct plan *plan, const char *folder,
+                         bool check_only, finding_list *findings)
+{
+    struct work work = {.to.prefix = fs_absolute(live, folder)};
+    work.root = root_prepare(live, plan, ROOT_IN_CACHE, cache_folder(live, !check_only), findings);
+    emit_clangd(live->arena, &work.root.plan, work.to.prefix, &work.clangd);
+    if (check_only)
+        check(live, plan, &work);
+    else
+        perform(live, &work);
 }

@@ -13,7 +13,7 @@ extern const char template_module[], template_request[], template_check[], templ
     template_hooks[], template_language[], template_targets[], template_find[],
     template_toolchain[], template_pkgconfig[], template_nvcc[], template_profile[],
     template_architectures[], template_add_check[], template_linker[], template_compat[],
-    template_windows[], template_windows_profile[];
+    template_windows[], template_windows_profile[], template_clangd[];
 
 /* quote.c: each gives the text as its format's literal, or fails and names what it cannot carry. */
 
@@ -72,8 +72,10 @@ void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder
 void emit_pkgconfig(struct arena *arena, const struct plan *plan, const char *folder,
                     bool nvidias_names, entry_list *files);
 
-/* root.c: these take a plan that plan_in_root has made. */
+/* root.c, clangd.c: these take a plan that plan_in_root has made. */
 
+void emit_clangd(struct arena *arena, const struct plan *plan, const char *folder,
+                 entry_list *files);
 entry_list emit_root(struct arena *arena, const struct plan *plan, bool with_pkgconfig);
 const char *root_host_compiler(struct arena *arena, const struct plan *plan); /* its script there */
 

@@ -58,6 +58,28 @@ def test_failure_leaves_earlier_files(box):
     assert not list(out.rglob(".cuda-probe*"))
 
 
+def test_clangd_settings_are_only_written_on_request(box):
+    box.toolkit("/a", "12.6.85")
+    box.toolkit("/b", "13.0.88")
+    settings, ask = box.path / ".clangd", ("generate", "--format", "clangd", "--toolkit")
+    box.probe("generate", "--prefix", "out", "--toolkit", box.at("/a"))
+    has(box.probe(*ask, box.at("/a"), "--check", status=1).stderr, ".clangd")
+    assert not list(box.path.rglob(".clangd"))
+
+    box.probe(*ask, box.at("/a"))
+    root = box.probe("root", "--toolkit", box.at("/a")).stdout.strip()
+    has(settings.read_text(), f'"--cuda-path={root}"', f'"-isystem{root}/include"')
+    assert not (box.path / "share").exists()
+    box.probe(*ask, box.at("/a"), "--check")
+    box.probe(*ask, box.at("/b"), "--check", status=1)
+    box.probe(*ask, box.at("/b"), "--prefix", "both", "--format", "clangd,pkgconfig")
+    assert (box.path / "both/.clangd").exists() and (box.path / "both/lib/pkgconfig").exists()
+
+    write(settings, "CompileFlags: {}\n")
+    has(box.probe(*ask, box.at("/b"), status=1).stderr, "did not write it")
+    assert settings.read_text() == "CompileFlags: {}\n"
+
+
 def test_formats_and_folders(box):
     box.toolkit("/usr/local/cuda", "12.6.85")
     box.inspect("generate", "--prefix", "a", "--format", "cmake")

@@ -1,0 +1,22 @@
+/* clangd's settings, with which it reads CUDA files as nvcc would. */
+#include "emit/emit.h"
+
+/* YAML's quoted strings are JSON's. */
+static const char *option(struct arena *arena, const char *start, const char *top, const char *end)
+{
+    return quote_json(arena, str_format(arena, "%s%s%s", start, top, end));
+}
+
+void emit_clangd(struct arena *arena, const struct plan *plan, const char *folder,
+                 entry_list *files)
+{
+    const char *top = plan_classic_tree(plan);
+    struct list includes = list_of(arena, option(arena, "-isystem", top, "/include"));
+    list_add(arena, &includes, option(arena, "-isystem", top, "/include/cccl"));
+    const char *const *pairs =
+        STRINGS("NOTICE", GENERATED_NOTICE, "INCLUDES", list_join(arena, includes, ", "),
+                "CUDA_PATH", option(arena, "--cuda-path=", top, ""));
+    PUSH(arena, *files,
+         {.path = path_join(arena, folder, ".clangd"),
+          .content = text_fill(arena, template_clangd, pairs)});
+}

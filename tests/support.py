@@ -17,6 +17,8 @@ PREFIX = Path(os.environ["CUDA_PROBE_TEST_PREFIX"])
 PROBE = PREFIX / "bin" / "cuda-probe"
 CMAKE = os.environ.get("CUDA_PROBE_TEST_CMAKE") or os.environ["CUDA_PROBE_TEST_DEFAULT_CMAKE"]
 CPU = platform.machine()
+LONG = bool(os.environ.get("CUDA_PROBE_TEST_LONG"))
+MACHINES = int(os.environ.get("CUDA_PROBE_TEST_MACHINES", 24 if LONG else 6))  # random ones
 
 HOST_CONFIG = """\
 #if __GNUC__ > {gcc}
@@ -41,6 +43,11 @@ def need(program):
     if not path:
         raise Skipped(f"{program} is not installed")
     return path
+
+
+def need_time():
+    if not LONG:
+        raise Skipped("it takes long; scripts/test --long runs it")
 
 
 def fetched(name):

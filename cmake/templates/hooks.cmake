@@ -54,7 +54,7 @@ function(_cuda_probe_check_language)
     string(CONCAT advice "That toolkit has no nvcc. Ask for the component nvcc, to get one that has, "
       "or pair it with an nvcc of its own major with -DCudaProbe_COMPILER=PATH.")
   endif()
-  message(FATAL_ERROR "Going on would mix two toolkits: .cu files would be compiled by "
+  message(FATAL_ERROR "Continuing would mix two toolkits: .cu files would be compiled by "
     "${CMAKE_CUDA_COMPILER}, with CUDA ${version}, and all else against ${_CudaProbe_DESCRIPTION}.\n"
     "${advice} Then delete CMakeCache.txt and CMakeFiles in ${CMAKE_BINARY_DIR}.")
 endfunction()

@@ -57,6 +57,6 @@ function(_cuda_probe_stop change)
   string(REPLACE "\n" "\n  " change "${change}")
   message(FATAL_ERROR "This build folder was configured with $CACHE{_CudaProbe_KEPT}, but\n"
     "  ${change}\n"
-    "Going on would mix two toolkits. To start afresh, run cmake with --fresh (CMake 3.24 or "
+    "Continuing would mix two toolkits. To start afresh, run cmake with --fresh (CMake 3.24 or "
     "newer), or delete CMakeCache.txt and CMakeFiles in ${CMAKE_BINARY_DIR}.")
 endfunction()

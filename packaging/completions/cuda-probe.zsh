@@ -23,7 +23,7 @@ local -a subcommands=(
     'list:every toolkit'
     'get:one value'
     'generate:write .pc files and CMake modules'
-    'root:make a classic toolkit tree'
+    'root:link the toolkit into one folder'
     'env:print settings for builds'
     'exec:run a command with those settings'
     'doctor:say what will go wrong'
@@ -44,7 +44,7 @@ get)
     ;;
 exec) own=('*::: :_normal') ;;
 check) own=('*:file:_files') ;;
-architectures) own=('*:wish:(native all all-major)') ;;
+architectures) own=('*:architecture:(native all all-major)') ;;
 esac
 _cuda_probe_options $words[1]
 _arguments -S $common $reply $own

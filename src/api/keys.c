@@ -37,7 +37,7 @@ static const struct plan *plan_with_stubs(const struct question *question)
 {
     struct host *live = &question->search->live;
     if (question->toolkit->host->inspected)
-        fail(question, "its stub is made on the machine itself");
+        fail(question, "under --inspect-root, no stub can be made for it");
     struct plan plan = *plan_of(question);
     if (plan.platform->system == SYSTEM_WINDOWS)
         plan.root = plan_windows_root(&plan, question->toolkit, ROOT_IF_NEEDED);
@@ -73,7 +73,7 @@ static struct list get_reason(const struct question *question)
 static struct list get_release(const struct question *question)
 {
     return one(question, version_text(question->arena, question->toolkit->release),
-               "no version file gives it\nAsk for its version instead.");
+               "the toolkit has no version.json that says\nAsk for its version instead.");
 }
 
 static struct list get_include_dirs(const struct question *question)
@@ -114,7 +114,7 @@ static struct list get_host_compiler(const struct question *question)
     const struct host_compiler *compiler = toolkit_host_compiler(toolkit);
     return one(
         question, compiler->path,
-        str_format(question->arena, "nvcc accepts none that is %s\n%s",
+        str_format(question->arena, "nvcc accepts none of the compilers that are %s\n%s",
                    toolkit->host->platform->system == SYSTEM_WINDOWS ? "on PATH" : "installed",
                    compiler->advice));
 }

@@ -15,7 +15,8 @@ const char *cudaprobe_status_message(cudaprobe_status status)
         [CUDAPROBE_NO_MEMORY] = "out of memory",
         [CUDAPROBE_WRITE_FAILED] = "cannot write",
         [CUDAPROBE_OUTDATED] = "the generated files are out of date",
-        [CUDAPROBE_UNSUPPORTED] = "a path cannot be carried, or a limit was passed",
+        [CUDAPROBE_UNSUPPORTED] =
+            "a path has a character that the output cannot hold, or a limit was exceeded",
         [CUDAPROBE_NO_DRIVER] = "no NVIDIA driver is installed",
         [CUDAPROBE_STUB_DRIVER] = "the driver library is a stub",
         [CUDAPROBE_NO_DEVICE] = "the driver sees no GPU",

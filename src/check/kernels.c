@@ -72,7 +72,7 @@ static void judge_gpu(const struct trial *trial)
             arena, findings, "ptx-too-new", SEVERITY_ERROR,
             str_format(arena, "%s\nupgrade the driver to one for CUDA %s", build_advice(trial),
                        needed),
-            "%s only PTX for %s, which is of CUDA %s, and the driver compiles it only up to %s",
+            "%s only PTX for %s, made by CUDA %s, and the driver compiles PTX only up to %s",
             who_has(trial, too_new, tally.all), trial->gpu_name, needed, driver);
     if (tally.modules[FIT_DRIVER_TOO_OLD])
         finding_add(

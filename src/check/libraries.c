@@ -83,8 +83,8 @@ static void report_missing(struct checker *checker, struct checked *file,
     if (!near && file->built.kind == BUILT_LIBRARY && is_optional_part(object->name)) {
         finding_add(arena, &file->findings, "missing-library", SEVERITY_NOTE,
                     "nothing to do, unless that part is used; otherwise install it",
-                    "%s needs %s, an add-on's further library that is not here", user_of(object),
-                    object->name);
+                    "%s needs %s, an optional part of an add-on, which is not here",
+                    user_of(object), object->name);
         return;
     }
     const char *found = str_or(near, find_in_toolkits(checker, object->name)),
@@ -183,7 +183,7 @@ static const char *fault_of_folder(struct host *host, const char *folder)
     for (const char *above = folder; *path_name(above); above = path_parent(host->arena, above))
         if (fs_file(host, above, ROOT_MARKER) ||
             str_matches(above, STRINGS("*/cuda-probe*/[1-9]*.*-????????????????")))
-            return "a classic root, which may be deleted at any time";
+            return "cuda-probe's folder of links, which may be deleted at any time";
     const char *temporary = env_get(host, "TMPDIR");
     if (str_matches(folder, STRINGS("/tmp/*", "/var/tmp/*", "/dev/shm/*", "*/pip-build-env-*",
                                     "*/builds-v[0-9]*/.tmp*")) ||

@@ -53,10 +53,11 @@ static void select_for_gpu(struct arena *arena, struct selection *selection, int
     } else if (best) {
         add(arena, selection, str_format(arena, "%d-virtual", best));
         note = str_format(
-            arena, "this nvcc does not know the GPU's %d, so the driver will compile PTX for %d",
+            arena, "this nvcc does not know the GPU's sm_%d, so the driver will compile PTX for %d",
             gpu, best);
     } else {
-        note = str_format(arena, "dropping the GPU's %d, which this nvcc no longer supports", gpu);
+        note =
+            str_format(arena, "dropping the GPU's sm_%d, which this nvcc no longer supports", gpu);
     }
     list_add_new(arena, &selection->notes, note);
 }

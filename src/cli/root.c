@@ -107,7 +107,8 @@ static setting_list settings_for(struct run *run, struct toolkit *toolkit)
         surroundings.guard = fs_folder(live, prefix, GUARD_FOLDER);
     else if (other)
         finding_add(run->arena, &run->findings, "other-nvcc", SEVERITY_WARNING,
-                    "Pair them with --compiler PATH, or ask for --components nvcc.",
+                    "To use that nvcc, give --compiler PATH. For a toolkit with its own, give "
+                    "--components nvcc.",
                     "CUDA %s in %s has no nvcc, so builds may take %s",
                     version_text(run->arena, plan.version), plan.location, other);
     return emit_settings(run->arena, &plan, &surroundings, &run->findings);

@@ -71,7 +71,7 @@ const char *cache_folder(struct host *live, bool make)
             return folder;
     }
     arena_fail(live->arena, CUDAPROBE_WRITE_FAILED,
-               "cannot keep a root in %s (%s), nor in a temporary folder\nSet %s, or "
+               "cannot keep the toolkit's links in %s (%s), nor in a temporary folder\nSet %s, or "
                "name a folder with --prefix DIR.",
                str_or(usual, "the cache"), problem, live->platform->variables.cache);
 }

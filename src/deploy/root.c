@@ -24,7 +24,7 @@ static struct root render(struct arena *arena, const struct plan *plan, const ch
         const char *problem = arena_problem(arena);
         rendering.root.entries = emit_root(arena, &rendering.root.plan, false);
         finding_add(arena, findings, "odd-path", SEVERITY_WARNING, "Move it to a plainer path.",
-                    "the root has no .pc files: %s", problem);
+                    "the classic root has no .pc files: %s", problem);
     }
     return rendering.root;
 }

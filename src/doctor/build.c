@@ -16,7 +16,7 @@ static void check_path(struct search *search, finding_list *findings)
                 host.platform->system == SYSTEM_WINDOWS
                     ? "Build under `cuda-probe exec --`."
                     : "Build under `cuda-probe exec --`, or run: eval \"$(cuda-probe env)\"",
-                "the first nvcc on PATH, %s, is not of the chosen toolkit in %s", first,
+                "the first nvcc on PATH, %s, does not belong to the chosen toolkit in %s", first,
                 toolkit->place->location);
 }
 
@@ -64,13 +64,13 @@ static void check_glibc(struct search *search, struct toolkit *toolkit, finding_
         !compiler_has_own_libc(host_compiler))
         finding_add(
             arena, findings, "glibc-clash", SEVERITY_WARNING,
-            str_format(arena,
-                       "find_package(CudaProbe) and `cuda-probe exec --` cure it. By hand: export "
-                       "NVCC_APPEND_FLAGS=%s",
-                       quote_shell(arena,
-                                   str_format(arena, "-isystem %s", toolkit->compiler->crt_dir),
-                                   false)),
-            "nvcc %s declares sinpi or rsqrt otherwise than glibc 2.%ld, so <cmath> will not "
+            str_format(
+                arena,
+                "find_package(CudaProbe) and `cuda-probe exec --` work around it. By hand: export "
+                "NVCC_APPEND_FLAGS=%s",
+                quote_shell(arena, str_format(arena, "-isystem %s", toolkit->compiler->crt_dir),
+                            false)),
+            "nvcc %s declares sinpi or rsqrt differently from glibc 2.%ld, so <cmath> will not "
             "compile",
             version, toolkit_glibc_minor(toolkit));
     if (str_equal(toolkit->scope->target.cpu->name, "aarch64") &&

@@ -28,7 +28,8 @@ static bool check_file(struct check *check, const char *path, const char *const 
         in_environment && !path_within(path, python->prefix) && !search->request.prefix;
     const char *command = NULL, *fix;
     if (is_shared) {
-        fix = "They serve builds outside this environment too. Here, build under `cuda-probe exec "
+        fix = "Builds outside this environment use those files, so leave them. Here, build under "
+              "`cuda-probe exec "
               "--`.";
     } else if (path_within(fs_real(host, path), "/var/lib/cuda-probe")) {
         fix = "They are for the system's toolkit: reconfigure the cuda-probe package, or build "

@@ -31,7 +31,7 @@ static bool attempt(struct trial *trial, struct list command, const char *id, co
     if (!reason)
         reason = lines.count ? lines.items[0] : "it printed nothing";
     finding_add(host->arena, trial->findings, id, SEVERITY_ERROR,
-                "Mend the other findings first; `cuda-probe list` shows other toolkits to try.",
+                "Fix the other findings first; `cuda-probe list` shows other toolkits to try.",
                 "a small kernel did not %s: %s", what, reason);
     return false;
 }

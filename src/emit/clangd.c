@@ -15,7 +15,9 @@ void emit_clangd(struct arena *arena, const struct plan *plan, const char *folde
     list_add(arena, &includes, option(arena, "-isystem", top, "/include/cccl"));
     const char *const *pairs =
         STRINGS("NOTICE", GENERATED_NOTICE, "INCLUDES", list_join(arena, includes, ", "),
-                "CUDA_PATH", option(arena, "--cuda-path=", top, ""));
+                "CUDA_PATH", option(arena, "--cuda-path=", top, ""), "MAJOR",
+                str_format(arena, "%d", plan->version.part[0]), "MINOR",
+                str_format(arena, "%d", plan->version.part[1]));
     PUSH(arena, *files,
          {.path = path_join(arena, folder, ".clangd"),
           .content = text_fill(arena, template_clangd, pairs)});

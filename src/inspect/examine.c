@@ -18,7 +18,7 @@ static const char *read_release(const struct toolkit *toolkit, const char *path,
     if (!release->count)
         return "is malformed, or gives no CUDA version";
     if (version_compare(*release, toolkit->headers, 2))
-        return str_format(arena, "says %s, but the headers are of %s",
+        return str_format(arena, "says %s, but the headers are from %s",
                           version_text(arena, *release), version_text(arena, toolkit->headers));
     bool comparable = nvcc.count == 3 && toolkit->version.count == 3 &&
                       toolkit->compiler->place == toolkit->place;

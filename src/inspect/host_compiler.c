@@ -241,7 +241,7 @@ unfit_list toolkit_unfit_compilers(struct toolkit *toolkit)
         }
         if (!unfit.reason && str_split(host->arena, unfit.value, SPACES).count > 1 &&
             !fs_find_program(host, unfit.value)) {
-            unfit.reason = "nvcc takes it for one program's name";
+            unfit.reason = "nvcc would take all of that as one program's name";
             unfit.path = NULL;
         }
         if (unfit.reason)

@@ -34,7 +34,7 @@ void toolkit_check_release(struct toolkit *toolkit, const char *what, struct ver
     if (!version.count || !version_compare(version, toolkit->headers, 2))
         return;
     const char *mix =
-        str_format(arena, "%s is of CUDA %s, but the headers in %s are of %s", what,
+        str_format(arena, "%s is from CUDA %s, but the headers in %s are from %s", what,
                    version_text(arena, version_release(version)),
                    path_parent(arena, toolkit->header), version_text(arena, toolkit->headers));
     enum severity severity = SEVERITY_WARNING;

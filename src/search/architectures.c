@@ -7,7 +7,8 @@ struct list accepted_architectures(struct host *host, const struct toolkit *tool
     struct list names = toolkit_architectures(host, toolkit);
     if (!names.count)
         arena_fail(arena, CUDAPROBE_NOT_FOUND,
-                   "the architectures of CUDA %s are unknown: it is beyond our table, and has no "
+                   "the architectures of CUDA %s are unknown: it is newer than this cuda-probe "
+                   "knows, and has no "
                    "nvcc to ask\nName its compiler with %s.",
                    version_text(arena, toolkit->version), toolkit->scope->spellings->compiler);
     return names;

@@ -166,7 +166,7 @@ static void warn_of_broken_compilers(struct search *search)
         if (loser->judgement.verdict != VERDICT_WRONG_VERSION && toolkit->compiler->problem &&
             loser->source->rank >= RANK_ENVIRONMENT)
             finding_add(search->host.arena, &search->findings, "broken-compiler", SEVERITY_WARNING,
-                        "Reinstall it.", "passing over the toolkit in %s, since %s",
+                        "Reinstall it.", "skipping the toolkit in %s, since %s",
                         toolkit->place->location, toolkit->compiler->problem);
     }
 }

@@ -7,7 +7,7 @@ import shutil
 
 from built import check, findings, program
 
-from support import SOURCE, Skipped, has, link, need, write
+from support import MACHINES, SOURCE, Skipped, has, link, need, write
 
 SEED = int(os.environ.get("CUDA_PROBE_TEST_SEED", "1"))
 NAMES = "libcudart.so.12", "libcublas.so.12", "libcufft.so.11", "libhelper.so", "libcurand.so.10"
@@ -24,7 +24,7 @@ def test_agrees_with_the_real_loader(box):
     for name in NAMES:
         library(box, f"link/{name}")
     seen = set()
-    for number in range(int(os.environ.get("CUDA_PROBE_TEST_MACHINES", "24"))):
+    for number in range(MACHINES):
         top = box.path / str(number)
         entries = [
             "$ORIGIN",

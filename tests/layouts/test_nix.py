@@ -65,7 +65,7 @@ def test_library_of_no_known_release_needs_one_release_or_a_hint(box):
     has(library(box), "libcurand-10.3.9.90-lib")
     enter(box, first, runtime(box, "12.8.90"), unknown)
     refused = box.inspect("--components=curand", "--verbose", status=1).stderr
-    has(refused, "curand.h is missing", f"nothing says that {unknown} is of CUDA 12.4")
+    has(refused, "curand.h is missing", f"nothing says that {unknown} is from CUDA 12.4")
     has(library(box, "--toolkit", first, "--toolkit", unknown), "libcurand-10.3.9.90-lib")
 
 

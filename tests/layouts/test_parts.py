@@ -78,7 +78,7 @@ def test_wheels_that_drifted_apart(box):
     (site / "nvidia_cuda_crt-13.0.88.dist-info").mkdir()
     assert box.inspect(env={"VIRTUAL_ENV": "/venv"}).stderr == ""
     (site / "nvidia_nvvm-13.1.80.dist-info").mkdir()
-    has(box.inspect(env={"VIRTUAL_ENV": "/venv"}).stderr, "nvidia_nvvm-13.1.80 is of CUDA 13.1")
+    has(box.inspect(env={"VIRTUAL_ENV": "/venv"}).stderr, "nvidia_nvvm-13.1.80 is from CUDA 13.1")
     has(
         box.inspect("--components=cufft", "--toolkit=/venv", status=1).stderr,
         "(package nvidia-cufft)",

@@ -61,6 +61,7 @@ class View:
     cmake_options: list[str] = field(default_factory=list)
     cross: bool = False
     online: bool = False
+    at_home: bool = False  # the work is done in the home folder, as the manual shows it
     after_build: str = ":"  # what the machine does to ./app before anyone runs it
 
     def at(self, path: str | Path) -> Path:
@@ -155,9 +156,14 @@ class View:
         else:
             arguments += ["--remount-ro", "/", "--unshare-net", "--tmpfs", "/tmp"]
         arguments += ["--bind", self.folder / "build", "/build", "--dev", "/dev", "--proc", "/proc"]
-        arguments += ["--chdir", f"/build/{work}", "/bin/bash", "-c"]
-        environment = {"PATH": PATH, "HOME": HOME}
-        environment |= {"XDG_CACHE_HOME": "/build/cache", "PYTHONDONTWRITEBYTECODE": "1"}
+        environment = {"PATH": PATH, "HOME": HOME, "PYTHONDONTWRITEBYTECODE": "1"}
+        if self.at_home:
+            (self.folder / "home").mkdir(exist_ok=True)
+            arguments += ["--bind", self.folder / "home", HOME, "--chdir", HOME]
+        else:
+            arguments += ["--chdir", f"/build/{work}"]
+            environment["XDG_CACHE_HOME"] = "/build/cache"
+        arguments += ["/bin/bash", "-c"]
         return subprocess.run(
             [*arguments, "\n".join([*self.shell, "set -e", command])],
             executable=shutil.which("bwrap"),

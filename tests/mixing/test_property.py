@@ -7,10 +7,9 @@ import re
 import shutil
 
 from mixing.stand_ins import makefile, sources, toolkit
-from support import CMAKE, PREFIX, PROBE, need, write
+from support import CMAKE, MACHINES, PREFIX, PROBE, need, write
 
 SEED = int(os.environ.get("CUDA_PROBE_TEST_SEED", "1"))
-MACHINES = int(os.environ.get("CUDA_PROBE_TEST_MACHINES", "24"))
 # No real toolkit has these majors, so the machine's own stays out of it.
 TOOLKITS = {"a": "98.4.1", "b": "98.6.2", "twin": "98.6.2", "c": "99.0.3", "bare": "98.6.2"}
 HINTS = [

@@ -73,7 +73,7 @@ def test_doctor_examines_the_toolkit_that_builds_choose(box):
     script(env / "bin/nvcc", "exit 1")
     result = box.probe("get", "version")
     assert result.stdout == "13.0.88\n"
-    has(result.stderr, f"passing over the toolkit in {env}")
+    has(result.stderr, f"skipping the toolkit in {env}")
 
 
 def test_whole_toolkits_under_nvidia_are_no_wheels(box):

@@ -1,10 +1,23 @@
 """Use without installing."""
 
 import recording
-from support import APP, CMAKE, CPU, MAIN, SOURCE, Skipped, cmake_version, has, need, write
+from support import (
+    APP,
+    CMAKE,
+    CPU,
+    MAIN,
+    SOURCE,
+    Skipped,
+    cmake_version,
+    has,
+    need,
+    need_time,
+    write,
+)
 
 
 def test_without_installing(box):
+    need_time()
     top = box.toolkit("/cuda", "12.6.85", runnable=True)
     copy = box.path / "origin"
     copy.mkdir()
@@ -37,6 +50,7 @@ def test_without_installing(box):
 
 
 def test_as_a_subdirectory_of_a_cross_build(box):
+    need_time()
     if CPU != "x86_64":
         raise Skipped("the cross compiler is for x86_64 hosts")
     compiler = need("aarch64-linux-gnu-gcc")

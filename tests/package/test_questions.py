@@ -50,8 +50,8 @@ def test_findings_include_the_host_compilers(box):
 def test_generating_adds_each_finding_once(box):
     top = box.toolkit("/a(b", "12.6.85")
     words = "--toolkit", top, *RUN, "generate", "out", "generate", "out", "findings", "-"
-    has(box.probe("root", "--toolkit", top).stderr, "the root has no .pc files")
-    assert tool(box, *words).count("odd-path|warning|the root has no .pc files") == 1
+    has(box.probe("root", "--toolkit", top).stderr, "the classic root has no .pc files")
+    assert tool(box, *words).count("odd-path|warning|the classic root has no .pc files") == 1
 
 
 def test_trace(box):

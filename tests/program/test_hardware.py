@@ -133,7 +133,7 @@ def test_native(box):
     assert select(box, "native", env={"CUDA_VISIBLE_DEVICES": "1"})[0] == "90-real"
     result, said = select(box, "native", env={"FAKE_GPUS": "120"})
     assert result == "90-virtual"
-    has(said, "does not know the GPU's 120")
+    has(said, "does not know the GPU's sm_120")
     has(select(box, "native", env={"FAKE_GPUS": "35"}, status=1)[1], "no longer supports")
     has(
         select(box, "native", env={"FAKE_GPUS": ""}, status=1)[1],

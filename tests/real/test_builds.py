@@ -4,7 +4,7 @@ import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from support import CONSUMERS, PROBE, Skipped, cmake_version, has, link, need, write
+from support import CONSUMERS, PROBE, Skipped, cmake_version, has, link, need, need_time, write
 
 
 def check_report(box, info, program, nvcc=False):
@@ -154,6 +154,7 @@ def some_functions(box, path):
 
 
 def test_every_library_links(box):
+    need_time()
     info = box.real_toolkit()
     libraries = {
         name: part["path"]

@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from support import CMAKE, SOURCE, Skipped, has, need, write
+from support import CMAKE, SOURCE, Skipped, has, need, need_time, write
 
 COMPARE = (sys.executable, SOURCE / "scripts/compare-benchmarks")
 
@@ -48,6 +48,7 @@ def test_compare_names_a_bad_file(box):
 
 
 def test_builds_and_starts(box):
+    need_time()
     info = box.real_toolkit()
     need("c++")
     if tuple(map(int, info["version"].split(".")[:2])) < (11, 8):

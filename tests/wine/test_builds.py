@@ -6,8 +6,9 @@ import re
 import shlex
 import shutil
 
+import transcript
 import wine
-from support import CONSUMERS, has, write
+from support import CONSUMERS, SOURCE, has, write
 from wine import BENCH, DRIVE_C, INSTALLED, dos, probe, typed
 
 PROJECT = CONSUMERS / "windows"
@@ -220,3 +221,18 @@ def test_visual_studio_generators_get_advice(box):
     assert "Visual Studio would" not in said("-DCMAKE_VS_PLATFORM_TOOLSET_CUDA=12.6")
     given = f"-DCMAKE_VS_PLATFORM_TOOLSET_CUDA_CUSTOM_DIR={typed(top)}\\"
     assert "Visual Studio would" not in said(given)
+
+
+def test_the_guide(box):
+    machine = Machine(box, "installer-13")
+    machine.path = [INSTALLED / "bin", CMAKE.parent, BENCH / "tools", NVIDIA / "v13.0/bin"]
+    machine.path.append(NVIDIA / "v13.0/bin/x64")
+    machine.env |= dict.fromkeys(["ProgramFiles", "ProgramW6432"], "C:\\Program Files")
+    machine.env["LDFLAGS"] = "/MANIFEST:NO"  # the stand-in for MSVC has no mt.exe
+    shutil.copytree(SOURCE / "docs/examples", box.path / "cuda-probe/docs/examples")
+    (session,) = transcript.read(SOURCE / "docs/guides/windows.md")
+    for step in session.steps:
+        write(box.path / "step.bat", f"@{step.command} 2>&1\r\n")
+        result = machine.run("cmd", "/c", "step.bat", compiler=MSVC, status=None)
+        print(step.command, result.stdout, sep="\n")
+        assert step.fault(result.returncode, result.stdout) is None

@@ -196,7 +196,7 @@ static bool shows_release(struct host *host, struct list packages, const char *p
         if (same_name(output, package) && same_version(output, package) &&
             fs_glob(host, output, pattern).count)
             return true;
-    host_trace(host, "nothing says that %s is of CUDA %d.%d", package, release.part[0],
+    host_trace(host, "nothing says that %s is from CUDA %d.%d", package, release.part[0],
                release.part[1]);
     return false;
 }

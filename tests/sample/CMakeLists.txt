@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(sample LANGUAGES C CXX)
 
 set(SAMPLE_ARCHITECTURES "70-real;75-real;80;90a-real"
-    CACHE STRING "Wishes; those that the toolkit cannot meet are dropped")
+    CACHE STRING "Those that the toolkit lacks are dropped")
 option(SAMPLE_BENCHMARK "Build the benchmark, which needs cuBLAS" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)

@@ -18,7 +18,7 @@ PROBE = PREFIX / "bin" / "cuda-probe"
 CMAKE = os.environ.get("CUDA_PROBE_TEST_CMAKE") or os.environ["CUDA_PROBE_TEST_DEFAULT_CMAKE"]
 CPU = platform.machine()
 LONG = bool(os.environ.get("CUDA_PROBE_TEST_LONG"))
-MACHINES = int(os.environ.get("CUDA_PROBE_TEST_MACHINES", 24 if LONG else 6))  # random ones
+MACHINES = int(os.environ.get("CUDA_PROBE_TEST_MACHINES") or (24 if LONG else 6))  # random ones
 
 HOST_CONFIG = """\
 #if __GNUC__ > {gcc}

@@ -25,11 +25,10 @@ static void mark_device_links(struct arena *arena, const struct pe_image *image,
     for (uint64_t at = 0; at + sizeof wrapper <= wrappers.size &&
                           bytes_get(image->bytes, wrappers.offset + at, &wrapper, sizeof wrapper);
          at += 8)
-        if (wrapper.magic && wrapper.version == WRAPPER_OF_DEVICE_LINK)
-            map_add(
-                arena, &linked,
-                str_format(arena, "%llx", (unsigned long long)(wrapper.code - start + code.offset)),
-                "");
+        if (wrapper.magic && wrapper.version == WRAPPER_OF_DEVICE_LINK) {
+            unsigned long long offset = wrapper.code - start + code.offset;
+            map_add(arena, &linked, str_format(arena, "%llx", offset), "");
+        }
     for (size_t i = 0; linked.count && i < built->code.modules.count; i++) {
         struct module *module = &built->code.modules.items[i];
         if (map_get(&linked, str_format(arena, "%llx", (unsigned long long)module->offset)))

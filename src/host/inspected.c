@@ -12,7 +12,7 @@ static void take_true_case(const struct host *host, char *path, size_t start)
     system_list(host->arena, start > 1 ? str_copy(host->arena, path, start - 1) : "/", &names);
     EACH (name, names)
         if (str_equal_folded(name, path + start))
-            memcpy(path + start, name, strlen(name));
+            memcpy(path + start, name, strlen(name) + 1);
 }
 
 bool inspected_resolve(const struct host *host, const char *path, char out[PATH_LIMIT])

@@ -73,7 +73,7 @@ static struct list get_reason(const struct question *question)
 static struct list get_release(const struct question *question)
 {
     return one(question, version_text(question->arena, question->toolkit->release),
-               "the toolkit has no version.json that says\nAsk for its version instead.");
+               "no version.json gives one\nAsk for its version instead.");
 }
 
 static struct list get_include_dirs(const struct question *question)

@@ -161,8 +161,11 @@ def test_run_paths_that_will_not_last(box):
     ).stdout.strip()
     for folder, kind in (
         ("/tmp/pip-build-env-x/lib", "a temporary folder"),
-        (f"{root}/lib64", "a classic root"),
-        ("/home/me/.cache/cuda-probe/12.6.85-0123456789abcdef/lib64", "a classic root"),
+        (f"{root}/lib64", "cuda-probe's folder of links"),
+        (
+            "/home/me/.cache/cuda-probe/12.6.85-0123456789abcdef/lib64",
+            "cuda-probe's folder of links",
+        ),
     ):
         program(box, "app", "sm_80", flags=[f"-Wl,-rpath,/opt/{'x' * 2000}:{folder}"])
         (finding,) = check(box, "app")["findings"]

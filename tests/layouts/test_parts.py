@@ -47,8 +47,8 @@ def test_pieces_of_two_releases_are_refused(box):
     box.toolkit("/b", "12.4.131")
     has(
         box.inspect("--toolkit=/a", "--toolkit=/b", status=1).stderr,
-        "is of CUDA 12.4",
-        "are of 12.6",
+        "is from CUDA 12.4",
+        "are from 12.6",
     )
 
 
@@ -67,7 +67,7 @@ def test_other_compiler(box):
     assert box.inspect("get", "libdevice", env={"CUDA_PROBE_COMPILER": "/minor"}).stdout.startswith(
         "/minor/"
     )
-    has(box.inspect("--compiler", "/major", status=1).stderr, "is of CUDA 13.0")
+    has(box.inspect("--compiler", "/major", status=1).stderr, "is from CUDA 13.0")
     has(box.inspect("--compiler", "/none", status=1).stderr, "no nvcc or ptxas in /none")
 
 

@@ -151,7 +151,7 @@ def test_no_system(box):
 def test_version_comes_from_headers_and_nvcc(box):
     top = box.toolkit("/usr/local/cuda", "14.2.7")
     assert box.json()["version"] == "14.2.7"
-    has(box.inspect("get", "release", status=1).stderr, "no version file")
+    has(box.inspect("get", "release", status=1).stderr, "no version.json")
     write(top / "version.json", '{"cuda": {"version": "14.2.1"}}')
     assert box.inspect("get", "release").stdout == "14.2.1\n"
     for name, content in (

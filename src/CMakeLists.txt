@@ -41,6 +41,9 @@ file(GENERATE OUTPUT all_layouts.c CONTENT "#include \"discover/discover.h\"
 extern const struct layout ${declared};
 const struct layout *const all_layouts[] = {&${listed}, NULL};
 ")
+# CMake 3.18 does not work this out.
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/all_layouts.c" "${CMAKE_CURRENT_BINARY_DIR}/cudaprobe.def"
+  PROPERTIES GENERATED TRUE)
 
 set(system host/posix)
 if(WIN32)

@@ -70,6 +70,9 @@ foreach(name IN LISTS names)
   endif()
 endforeach()
 
+# Under ASan this takes as long as all the others together, so it starts first.
+set_property(TEST robustness.library.each_allocation_fails_in_turn PROPERTY COST 1000)
+
 file(GLOB recordings CONFIGURE_DEPENDS layouts/*.layout)
 foreach(recording IN LISTS recordings)
   get_filename_component(name "${recording}" NAME_WLE)

@@ -3,7 +3,7 @@
 import os
 import shlex
 
-from support import CMAKE, CONSUMERS, PREFIX, SOURCE, has, need
+from support import CMAKE, CONSUMERS, PREFIX, SOURCE, has, need, need_time
 
 FLAGS = os.environ["CUDA_PROBE_TEST_CFLAGS"]
 CLIENT = CONSUMERS / "client.c"
@@ -59,6 +59,7 @@ def test_only_a_plain_install_looks_for_a_toolkit(box):
 
 
 def test_install_script(box):
+    need_time()
     env = {"CUDA_PROBE_NO_SYSTEM": "1", "PATH": f"{os.path.dirname(CMAKE)}:{box.env['PATH']}"}
     env["CUDA_PROBE_BUILD_DIR"] = box.path / "build"
     prefix = box.path / "it's here"

@@ -66,6 +66,7 @@ def test_cuda_before_the_package(box):
 
 
 def test_cuda_through_the_toolchain_file(box):
+    need_time()
     info = box.real_toolkit()
     box.run(PROBE, "generate", "--cmakedir", "modules")
     toolchain = f"-DCMAKE_TOOLCHAIN_FILE={box.path}/modules/toolchain.cmake"

@@ -70,7 +70,7 @@ foreach(name IN LISTS names)
   endif()
 endforeach()
 
-# Under ASan this takes as long as all the others together, so it starts first.
+# Under ASan this is by far the slowest, so it starts first.
 set_property(TEST robustness.library.each_allocation_fails_in_turn PROPERTY COST 1000)
 
 file(GLOB recordings CONFIGURE_DEPENDS layouts/*.layout)

@@ -16,7 +16,7 @@ stock_tools() {
     apt_install build-essential cmake ninja-build pkgconf git python3 python3-venv \
         clang clang-format clang-tidy libclang-rt-dev shellcheck mandoc locales fish \
         debootstrap debian-archive-keyring bubblewrap gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
-        qemu-user lld mold zstd zlib1g-dev
+        qemu-user lld mold zstd zlib1g-dev strace
     [ -x "$cache/lint/bin/pip" ] || /usr/bin/python3 -m venv "$cache/lint"
     "$cache/lint/bin/pip" install -q ruff==0.14.0 mypy==1.18.2
     scripts/fetch-toolkits tools

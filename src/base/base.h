@@ -117,6 +117,9 @@ uint64_t hash_text(uint64_t hash, const char *text);
 
 char *str_copy(struct arena *arena, const char *text, size_t length);
 char *str_clone(struct arena *arena, const char *text);
+const char *str_concat(struct arena *arena, const char *const *strings);
+/* Several times as fast as a format that has only %s. None of the strings may be NULL. */
+#define CONCAT(arena, ...) str_concat(arena, STRINGS(__VA_ARGS__))
 char *str_format(struct arena *arena, const char *format, ...) PRINTF(2);
 char *str_vformat(struct arena *arena, const char *format, va_list arguments) FORMAT(2, 0);
 bool str_equal(const char *a, const char *b);                /* false if either is NULL */

@@ -67,17 +67,23 @@ size_t list_seek(struct list list, const char *item)
 
 const char *list_join(struct arena *arena, struct list list, const char *separator)
 {
-    struct text text = text_new(arena);
+    size_t size = 1, between = strlen(separator);
+    for (size_t i = 0; i < list.count; i++)
+        size += strlen(list.items[i]) + between;
+    char *text = arena_alloc(arena, size), *end = text;
     for (size_t i = 0; i < list.count; i++) {
-        text_add(&text, i ? separator : "");
-        text_add(&text, list.items[i]);
+        for (const char *at = separator; i && *at;)
+            *end++ = *at++;
+        size_t length = strlen(list.items[i]);
+        end = (char *)memcpy(end, list.items[i], length) + length;
     }
-    return text.data;
+    return text;
 }
 
 struct slot {
     const char *key;
     const void *value;
+    size_t hash;
 };
 
 /* FNV-1a */
@@ -95,34 +101,50 @@ uint64_t hash_text(uint64_t hash, const char *text)
     return hash_bytes(hash, text, strlen(text) + 1);
 }
 
-static struct slot *find_slot(const struct map *map, const char *key)
+/* Keys are mostly long paths, so this takes eight bytes at a time. It is never stored in a file. */
+static size_t hash_key(const char *key)
 {
-    size_t mask = map->capacity - 1;
-    size_t at = (size_t)(hash_text(0, key) >> 16) & mask;
-    while (map->slots[at].key && !str_equal(map->slots[at].key, key))
-        at = (at + 1) & mask;
-    return &map->slots[at];
+    size_t left = strlen(key);
+    uint64_t hash = left, word = 0;
+    for (; left >= sizeof word; key += sizeof word, left -= sizeof word) {
+        memcpy(&word, key, sizeof word);
+        hash = (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15U;
+    }
+    for (word = 0; left--;)
+        word = word << 8 | (unsigned char)key[left];
+    hash = (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15U;
+    return (size_t)((hash ^ hash >> 32) * 0x9e3779b97f4a7c15U >> 32);
+}
+
+static struct slot *find_slot(const struct map *map, const char *key, size_t hash)
+{
+    for (size_t at = hash;; at++) {
+        struct slot *slot = &map->slots[at & (map->capacity - 1)];
+        if (!slot->key || (slot->hash == hash && str_equal(slot->key, key)))
+            return slot;
+    }
 }
 
 void *map_get(const struct map *map, const char *key)
 {
-    return map->count ? (void *)find_slot(map, key)->value : NULL;
+    return map->count ? (void *)find_slot(map, key, hash_key(key))->value : NULL;
 }
 
 bool map_add(struct arena *arena, struct map *map, const char *key, const void *value)
 {
-    if (2 * map->count >= map->capacity) {
+    if (4 * map->count >= 3 * map->capacity) {
         struct map larger = {.count = map->count, .capacity = map->count ? 2 * map->capacity : 16};
         larger.slots = arena_alloc(arena, larger.capacity * sizeof *larger.slots);
         for (size_t i = 0; i < map->capacity; i++)
             if (map->slots[i].key)
-                *find_slot(&larger, map->slots[i].key) = map->slots[i];
+                *find_slot(&larger, map->slots[i].key, map->slots[i].hash) = map->slots[i];
         *map = larger;
     }
-    struct slot *slot = find_slot(map, key);
+    size_t hash = hash_key(key);
+    struct slot *slot = find_slot(map, key, hash);
     if (slot->key)
         return false;
-    *slot = (struct slot){key, value};
+    *slot = (struct slot){key, value, hash};
     map->count++;
     return true;
 }

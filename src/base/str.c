@@ -13,6 +13,14 @@ char *str_clone(struct arena *arena, const char *text)
     return str_copy(arena, text, strlen(text));
 }
 
+const char *str_concat(struct arena *arena, const char *const *strings)
+{
+    struct list list = {.items = (const char **)strings};
+    while (strings[list.count])
+        list.count++;
+    return list_join(arena, list, "");
+}
+
 char *str_vformat(struct arena *arena, const char *format, va_list arguments)
 {
     va_list again;
@@ -40,7 +48,7 @@ char *str_format(struct arena *arena, const char *format, ...)
 
 bool str_equal(const char *a, const char *b)
 {
-    return a && b && strcmp(a, b) == 0;
+    return a && b && *a == *b && strcmp(a, b) == 0;
 }
 
 static int fold(char c)
@@ -58,8 +66,10 @@ bool str_equal_folded(const char *a, const char *b)
 
 const char *str_after(const char *text, const char *prefix)
 {
-    size_t length = strlen(prefix);
-    return text && strncmp(text, prefix, length) == 0 ? text + length : NULL;
+    for (; text && *prefix; text++, prefix++)
+        if (*text != *prefix)
+            return NULL;
+    return text;
 }
 
 bool str_ends(const char *text, const char *suffix)
@@ -200,6 +210,8 @@ bool pattern_matches(const char *pattern, const char *text, bool folded)
         if (*pattern == '*') {
             after_star = ++pattern;
             starred = text;
+            if (!*pattern)
+                return true;
             continue;
         }
         pattern = take(pattern, letter(*text++, folded), folded);
@@ -216,7 +228,8 @@ bool pattern_matches(const char *pattern, const char *text, bool folded)
 bool str_matches(const char *text, const char *const *patterns)
 {
     EACH_IN (pattern, patterns)
-        if (pattern_matches(pattern, text, false))
+        if ((*pattern == *text || *pattern == '*' || *pattern == '?' || *pattern == '[') &&
+            pattern_matches(pattern, text, false))
             return true;
     return false;
 }
@@ -286,24 +299,33 @@ void text_format(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
+/* Writes to `out` unless that is NULL, and returns the length. */
+static size_t fill(char *out, const char *form, const char *const *pairs)
+{
+    size_t size = 0;
+    while (*form) {
+        const char *piece = form;
+        size_t length = 1 + strcspn(form + 1, "@");
+        form += length;
+        for (const char *const *pair = pairs; *pair && *piece == '@' && *form; pair += 2)
+            if (str_after(piece + 1, pair[0]) == form) {
+                piece = pair[1];
+                length = strlen(piece);
+                form++;
+                break;
+            }
+        if (out)
+            memcpy(out + size, piece, length);
+        size += length;
+    }
+    return size;
+}
+
 const char *text_fill(struct arena *arena, const char *form, const char *const *pairs)
 {
-    struct text out = text_new(arena);
-    for (const char *at; (at = strchr(form, '@'));) {
-        text_add_bytes(&out, form, (size_t)(at - form));
-        const char *value = "@";
-        form = at + 1;
-        for (const char *const *pair = pairs; *pair; pair += 2) {
-            const char *rest = str_after(str_after(at + 1, pair[0]), "@");
-            if (rest) {
-                value = pair[1];
-                form = rest;
-            }
-        }
-        text_add(&out, value);
-    }
-    text_add(&out, form);
-    return out.data;
+    char *text = arena_alloc(arena, fill(NULL, form, pairs) + 1);
+    fill(text, form, pairs);
+    return text;
 }
 
 bool str_matches_words(const char *text, const char *patterns)

@@ -186,9 +186,10 @@ const size_t component_count = COUNT(components);
 
 const struct component *component_find(const char *name)
 {
-    EACH_COMPONENT (component)
-        if (name && (*component->name | 32) == (*name | 32) &&
-            str_equal_folded(component->name, name))
+    if (!name || strlen(name) < 2)
+        return NULL;
+    EACH_COMPONENT (component) /* most names have the same first two letters */
+        if ((component->name[2] | 32) == (name[2] | 32) && str_equal_folded(component->name, name))
             return component;
     return NULL;
 }

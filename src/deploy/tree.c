@@ -1,8 +1,6 @@
 /* A folder whose files we keep up to date, and in which we never touch anyone else's. */
 #include "deploy/deploy.h"
 
-#include <inttypes.h>
-
 /* Has a fingerprint of each file that we made, one a line. */
 #define MANIFEST ".cuda-probe-files"
 
@@ -21,13 +19,17 @@ struct tree {
 static const char *fingerprint(struct arena *arena, const char *path, const char *bytes,
                                size_t size)
 {
-    return str_format(arena, "%016" PRIx64, hash_bytes(hash_text(0, path), bytes, size));
+    uint64_t hash = hash_bytes(hash_text(0, path), bytes, size);
+    char *digits = arena_alloc(arena, 17);
+    for (int i = 16; i--; hash >>= 4) /* a root has hundreds, and printf is slow */
+        digits[i] = "0123456789abcdef"[hash & 15];
+    return digits;
 }
 
 static struct entry manifest_of(struct arena *arena, struct list fingerprints)
 {
     const char *text =
-        str_format(arena, "# %s\n%s\n", GENERATED_NOTICE, list_join(arena, fingerprints, "\n"));
+        CONCAT(arena, "# ", GENERATED_NOTICE, "\n", list_join(arena, fingerprints, "\n"), "\n");
     return (struct entry){.path = MANIFEST, .content = text};
 }
 

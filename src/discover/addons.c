@@ -41,10 +41,10 @@ static struct list variables_of(struct arena *arena, const struct component *com
     struct list names = {0};
     EACH (stem, str_split(arena, component->variables, " "))
         EACH_IN (suffix, STRINGS("ROOT", "HOME", "PATH", "ROOT_DIR"))
-            list_add(arena, &names, str_format(arena, "%s_%s", stem, suffix));
+            list_add(arena, &names, CONCAT(arena, stem, "_", suffix));
     EACH (stem, str_split(arena, component->variables, " "))
         if (!stem[strspn(stem, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")]) /* for EasyBuild's modules */
-            list_add(arena, &names, str_format(arena, "EBROOT%s", stem));
+            list_add(arena, &names, CONCAT(arena, "EBROOT", stem));
     return names;
 }
 
@@ -70,7 +70,7 @@ static void add_archives(struct host *host, addon_place_list *found, const char 
 {
     struct arena *arena = host->arena;
     const char *const *patterns =
-        STRINGS(str_format(arena, "%s*", package), str_format(arena, "lib%s*", package));
+        STRINGS(CONCAT(arena, package, "*"), CONCAT(arena, "lib", package, "*"));
     for (size_t i = folders.count; i--;) {
         const char *name =
             str_replace(arena, str_lower(arena, path_name(folders.items[i])), "_", "");
@@ -133,7 +133,7 @@ addon_place_list addon_usual_places(struct host *host, const struct component *c
             add(host, &found, (struct addon_place){.prefix = prefix});
     }
     EACH (site, scope.sites)
-        EACH_IN (name, STRINGS(str_format(host->arena, "nvidia/%s", package), package,
+        EACH_IN (name, STRINGS(CONCAT(host->arena, "nvidia/", package), package,
                                str_format(host->arena, "nvidia/cu%d", scope.major)))
             add(host, &found,
                 (struct addon_place){fs_folder(host, site, name), .needs_evidence = true,

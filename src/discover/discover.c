@@ -28,8 +28,9 @@ bool prefix_is_shared(const struct host *host, const char *prefix)
     if (str_matches(prefix, STRINGS("*/usr", "*/usr/local")))
         return true;
     prefix = environment_of_prefix(host, prefix);
-    EACH_LAYOUT (layout, host->platform)
-        if (layout->shared_marker && fs_folder(host, prefix, layout->shared_marker))
+    for (const struct layout *const *layout = all_layouts; *layout; layout++)
+        if ((*layout)->shared_marker && is_for(*layout, host->platform) &&
+            fs_folder(host, prefix, (*layout)->shared_marker))
             return true;
     return false;
 }

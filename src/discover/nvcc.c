@@ -106,9 +106,9 @@ const char *nvcc_site_script(struct host *host, const char *path, const char *nv
             path = behind_cache(host);
             continue;
         }
-        const char *text = fs_text(host, real);
-        if (str_equal(real, fs_real(host, nvcc)) || !str_after(text, "#!"))
+        if (str_equal(real, fs_real(host, nvcc)) || !str_after(fs_start(host, real, 8), "#!"))
             return NULL;
+        const char *text = fs_text(host, real);
         const char *target = wrapper_target(host->arena, text);
         if (!only_calls(host->arena, text, target))
             return path;

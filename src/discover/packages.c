@@ -14,9 +14,9 @@ static const char *package_then(const char *package, int release)
     return str_equal(package, "libnvptxcompiler") ? "cuda-nvcc" : package;
 }
 
-static bool among(struct arena *arena, const char *text, const char *patterns)
+static bool among(const char *text, const char *patterns)
 {
-    return !patterns || str_matches(text, str_split(arena, patterns, " ").items);
+    return !patterns || str_matches_words(text, patterns);
 }
 
 // clang-format off
@@ -35,8 +35,8 @@ static const struct package_rule *first_match(const struct host *host,
 {
     for (; rule && rule->packages; rule++)
         if ((!rule->platform || str_equal(rule->platform, host->platform->name)) &&
-            among(host->arena, package, rule->packages) && among(host->arena, file, rule->files) &&
-            release >= rule->since && (!rule->until || release < rule->until))
+            among(package, rule->packages) && among(file, rule->files) && release >= rule->since &&
+            (!rule->until || release < rule->until))
             return rule;
     return NULL;
 }
@@ -83,7 +83,7 @@ const char *package_name(const struct host *host, const struct layout *layout, c
         "MAJOR", str_format(arena, "%d", version.part[0]),
         "MINOR", str_format(arena, "%d", version.part[1]),
         "CU", release < 1300 ? str_format(arena, "-cu%d", version.part[0]) : "", /* of wheels */
-        "DEV", layout->headers_suffix ? layout->headers_suffix(host) : ""));
+        "DEV", layout->headers_suffix && strstr(rule.name, "@DEV@") ? layout->headers_suffix(host) : ""));
     // clang-format on
 }
 
@@ -92,7 +92,7 @@ const char *package_advice(const struct host *host, const struct layout *layout,
 {
     const char *name = package_name(host, layout, package, file, version);
     if (name)
-        return str_format(host->arena, "package %s", name);
+        return CONCAT(host->arena, "package ", name);
     return find_rule(host, layout, package, file, release_number(version)).remark;
 }
 

@@ -72,7 +72,7 @@ static const char *facts_for_check(struct arena *arena, const struct plan *plan)
     EACH_LINK (link, plan) {
         const char *name = str_lower(arena, link->name);
         if (link->missing)
-            list_add(arena, &missing, str_format(arena, "%s=%s", name, link->missing));
+            list_add(arena, &missing, CONCAT(arena, name, "=", link->missing));
         else
             list_add(arena, &present, name);
     }
@@ -191,13 +191,13 @@ static const char *link_libraries(struct arena *arena, const struct plan *plan,
     const struct platform *platform = plan->platform;
     struct list items = {0};
     EACH (name, link->needs)
-        list_add(arena, &items, str_format(arena, "CUDA::%s", name));
+        list_add(arena, &items, CONCAT(arena, "CUDA::", name));
     EACH (name, link->compat_targets)
-        list_add(arena, &items, str_format(arena, "CUDA::%s", name));
+        list_add(arena, &items, CONCAT(arena, "CUDA::", name));
     bool brings_libc = list_has(link->compat_targets, "cudart_static_deps");
     EACH (name, link->system_libraries) {
         if (str_after(name, platform->compilers.exact_name_mark))
-            name = str_format(arena, "%s%s", platform->compilers.library_flag, name);
+            name = CONCAT(arena, platform->compilers.library_flag, name);
         if (!brings_libc || !str_among(name, platform->system_libraries.for_c))
             list_add(arena, &items, name);
     }
@@ -210,8 +210,7 @@ static const char *linker_option(struct arena *arena, const char *start, const c
 {
     const char *quoted = quote_cmake(arena, quote_run_path(arena, path));
     path = str_replace(arena, str_copy(arena, quoted + 1, strlen(quoted) - 2), ">", "$<ANGLE-R>");
-    return str_format(arena, "$<${_CudaProbe_RUN_PATHS}:$<HOST_LINK:LINKER:%s%s%s>>", start, path,
-                      end);
+    return CONCAT(arena, "$<${_CudaProbe_RUN_PATHS}:$<HOST_LINK:LINKER:", start, path, end, ">>");
 }
 
 #define IS_EXECUTABLE "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>"
@@ -303,12 +302,12 @@ static struct list wheel_run_paths(struct arena *arena, const struct plan *plan)
         EACH (folder, link->wheel_dirs)
             list_add_new(arena, &inner, inside_site(arena, folder));
     for (int depth = 1; depth <= DEEPEST; depth++)
-        list_add(arena, &starts, str_format(arena, "%s../", starts.items[depth - 1]));
+        list_add(arena, &starts, CONCAT(arena, starts.items[depth - 1], "../"));
     for (int minor = FIRST_PYTHON; minor <= LAST_PYTHON; minor++)
         list_add(arena, &starts, str_format(arena, "../lib/python3.%d/site-packages/", minor));
     EACH (start, starts)
         EACH (folder, inner)
-            list_add(arena, &paths, str_format(arena, "$ORIGIN/%s%s", start, folder));
+            list_add(arena, &paths, CONCAT(arena, "$ORIGIN/", start, folder));
     return paths;
 }
 
@@ -325,12 +324,11 @@ static void add_parts(struct arena *arena, const struct plan *plan, const char *
         {"mix", facts_for_mix(arena, plan), template_mix},
     };
     for (size_t i = 0; i < COUNT(parts); i++) {
-        struct text text = text_new(arena);
-        EACH_IN (piece, STRINGS("# ", GENERATED_NOTICE, "\n", parts[i][1], "\n", parts[i][2]))
-            text_add(&text, piece);
+        const char *text =
+            CONCAT(arena, "# ", GENERATED_NOTICE, "\n", parts[i][1], "\n", parts[i][2]);
         PUSH(arena, *files,
-             (struct entry){.path = str_format(arena, "%s/CudaProbe-%s.cmake", folder, parts[i][0]),
-                            .content = text.data});
+             (struct entry){.path = CONCAT(arena, folder, "/CudaProbe-", parts[i][0], ".cmake"),
+                            .content = text});
     }
 }
 

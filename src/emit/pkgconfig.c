@@ -49,8 +49,7 @@ struct list origin_paths(struct arena *arena, struct list wheel_dirs)
     struct list paths = {0};
     EACH_IN (up, STRINGS("", "../", "../../", "../../../"))
         EACH (folder, wheel_dirs)
-            list_add_new(arena, &paths,
-                         str_format(arena, "$ORIGIN/%s%s", up, inside_site(arena, folder)));
+            list_add_new(arena, &paths, CONCAT(arena, "$ORIGIN/", up, inside_site(arena, folder)));
     return paths;
 }
 
@@ -103,8 +102,7 @@ struct list flags_words(struct arena *arena, flag_list flags)
 {
     struct list words = {0};
     for (size_t i = 0; i < flags.count; i++)
-        list_add(arena, &words,
-                 str_format(arena, "%s%s", flags.items[i].option, flags.items[i].value));
+        list_add(arena, &words, CONCAT(arena, flags.items[i].option, flags.items[i].value));
     return words;
 }
 
@@ -150,10 +148,10 @@ static const char *flag_text(struct module *module, struct flag flag)
     /* pkg-config prints these without a backslash, so a shell or Make would act on them. */
     quote_refuse(arena, flag.value, "A pkg-config flag", NULL, STRINGS("$", "(", ")"));
     if (flag.is_folder)
-        return str_format(arena, "\"%s%s\"", flag.option, variable(module, flag.value));
+        return CONCAT(arena, "\"", flag.option, variable(module, flag.value), "\"");
     if (str_after(flag.value, module->plan->platform->compilers.exact_name_mark))
-        return str_format(arena, "\"%s%s\"", flag.option, quote_pkgconfig(arena, flag.value));
-    return str_format(arena, "%s%s", flag.option, flag.value);
+        return CONCAT(arena, "\"", flag.option, quote_pkgconfig(arena, flag.value), "\"");
+    return CONCAT(arena, flag.option, flag.value);
 }
 
 static const char *flags_text(struct module *module, flag_list flags)
@@ -196,18 +194,18 @@ static void add_presence(struct arena *arena, const struct plan *plan, const cha
         text_add(&way, "/..");
     const struct entry entries[] = {
         {.path = name, .content = empty},
-        {.path = str_format(arena, "%s-check", name),
+        {.path = CONCAT(arena, name, "-check"),
          .content = str_format(arena, "%sRequires: %s\n", empty, needed)},
-        {.path = str_format(arena, "%s-uninstalled", name),
-         .content = str_format(arena, "%s/%s-check.pc", here, name),
+        {.path = CONCAT(arena, name, "-uninstalled"),
+         .content = CONCAT(arena, here, "/", name, "-check.pc"),
          .kind = ENTRY_LINK},
         {.path = needed,
-         .content = str_format(arena, "%s%s/%s.pc", way.data, here, name),
+         .content = CONCAT(arena, way.data, here, "/", name, ".pc"),
          .kind = ENTRY_LINK},
     };
     for (size_t i = 0; i < COUNT(entries); i++) {
         struct entry entry = entries[i];
-        entry.path = str_format(arena, "%s/%s.pc", folder, entry.path);
+        entry.path = CONCAT(arena, folder, "/", entry.path, ".pc");
         PUSH(arena, *files, entry);
     }
 }
@@ -247,7 +245,7 @@ static const char *module_text(struct arena *arena, const struct plan *plan, con
 static void add_module(struct arena *arena, const struct plan *plan, const char *folder,
                        const char *name, const struct link *link, entry_list *files)
 {
-    const char *path = str_format(arena, "%s/%s.pc", folder, name);
+    const char *path = CONCAT(arena, folder, "/", name, ".pc");
     PUSH(arena, *files,
          (struct entry){.path = path, .content = module_text(arena, plan, name, link)});
 }
@@ -262,19 +260,18 @@ void emit_pkgconfig(struct arena *arena, const struct plan *plan, const char *fo
     EACH_LINK (link, plan) {
         if (link->missing || link->kind == LINK_TOOL || !link->is_public)
             continue;
-        add_module(arena, plan, folder, str_format(arena, "cuda-probe-%s", link->name), link,
-                   files);
+        add_module(arena, plan, folder, CONCAT(arena, "cuda-probe-", link->name), link, files);
         if (!nvidias_names || !link->pc_name)
             continue;
         add_module(arena, plan, folder, link->pc_name, link, files);
         const char *release = version_text(arena, version_release(plan->version));
-        const char *versioned = str_format(arena, "%s-%s", link->pc_name, release);
+        const char *versioned = CONCAT(arena, link->pc_name, "-", release);
         if (!plan->platform->has_links)
             add_module(arena, plan, folder, versioned, link, files);
         else
             PUSH(arena, *files,
-                 (struct entry){.path = str_format(arena, "%s/%s.pc", folder, versioned),
-                                .content = str_format(arena, "%s.pc", link->pc_name),
+                 (struct entry){.path = CONCAT(arena, folder, "/", versioned, ".pc"),
+                                .content = CONCAT(arena, link->pc_name, ".pc"),
                                 .kind = ENTRY_LINK});
     }
 }

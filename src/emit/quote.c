@@ -46,8 +46,19 @@ static void refuse_in_build_files(struct arena *arena, const char *path)
                          dollar && strchr(dollar, '{') ? "$" : NULL));
 }
 
+/* Nearly all paths are, and looking for each thing that a format cannot carry takes far longer. */
+static bool is_plain(const char *text)
+{
+    for (char c; (c = *text); text++)
+        if (!((c >= '-' && c <= '9') || c == '_' || ((c | 32) >= 'a' && (c | 32) <= 'z')))
+            return false;
+    return true;
+}
+
 static const char *cmake_element(struct arena *arena, const char *text)
 {
+    if (is_plain(text))
+        return text;
     /* CMake turns backslashes in paths into slashes, and reads $< and $( later on. */
     quote_refuse(arena, text, "CMake", NULL, STRINGS(";", "\\", "\n", "\r", "$<", "$("));
     if (*text == '/' || (*text && str_after(text + 1, ":/")))
@@ -62,7 +73,7 @@ static const char *cmake_element(struct arena *arena, const char *text)
 
 const char *quote_cmake(struct arena *arena, const char *text)
 {
-    return str_format(arena, "\"%s\"", text ? cmake_element(arena, text) : "");
+    return CONCAT(arena, "\"", text ? cmake_element(arena, text) : "", "\"");
 }
 
 const char *quote_cmake_list(struct arena *arena, struct list items)
@@ -70,13 +81,13 @@ const char *quote_cmake_list(struct arena *arena, struct list items)
     struct list quoted = {0};
     EACH (item, items)
         list_add(arena, &quoted, cmake_element(arena, item));
-    return str_format(arena, "\"%s\"", list_join(arena, quoted, ";"));
+    return CONCAT(arena, "\"", list_join(arena, quoted, ";"), "\"");
 }
 
 const char *quote_pkgconfig(struct arena *arena, const char *text)
 {
-    if (!text)
-        return "";
+    if (!text || is_plain(text))
+        return str_or(text, "");
     quote_refuse(arena, text, "pkg-config", NULL, STRINGS("\n", "\r", "\"", "\\", "${", "$$"));
     EACH_IN (blank, STRINGS(" ", "\t", "\v", "\f"))
         if (str_ends(text, blank))
@@ -123,8 +134,8 @@ const char *quote_json(struct arena *arena, const char *text)
 
 const char *quote_shell(struct arena *arena, const char *text, bool fish)
 {
-    return str_format(arena, "'%s'",
-                      fish ? escape(arena, text, "\\'") : str_replace(arena, text, "'", "'\\''"));
+    return CONCAT(arena, "'",
+                  fish ? escape(arena, text, "\\'") : str_replace(arena, text, "'", "'\\''"), "'");
 }
 
 const char *quote_line(struct arena *arena, const char *text)

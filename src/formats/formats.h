@@ -20,9 +20,11 @@ struct version header_oldest_cuda(const char *yvals_core);
 bool header_declares_plainly(const char *math_functions, const char *function);
 
 /* Adds the functions whose names have this prefix and whose declarations have this mark, under all
- * the names that the header's macros give them. A name may come more than once. */
-void header_functions(struct arena *arena, const char *text, const char *prefix, const char *mark,
-                      struct list *names);
+ * the names that the header's macros give them. A name may come more than once. For a text that
+ * is only some lines of a header, it returns how many bytes need not be read again with the next.
+ */
+size_t header_functions(struct arena *arena, const char *text, const char *prefix, const char *mark,
+                        struct list *names);
 
 /* versions.c: a version with no parts where the text gives none. */
 

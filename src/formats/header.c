@@ -170,12 +170,15 @@ static const char *after_comment(const char *at)
     return str_or(str_after(strstr(at + 2, "*/"), "*/"), "");
 }
 
-void header_functions(struct arena *arena, const char *text, const char *prefix, const char *mark,
-                      struct list *names)
+size_t header_functions(struct arena *arena, const char *text, const char *prefix, const char *mark,
+                        struct list *names)
 {
     const struct reader reader = {arena, prefix, names};
-    bool marked = false; /* the present declaration is of an exported function */
-    for (const char *at = text; *at;) {
+    bool marked = false;        /* the present declaration is of an exported function */
+    const char *settled = text; /* nothing before this bears on what follows */
+    for (const char *at = text; *(at += strspn(at, SPACES));) {
+        if (!marked)
+            settled = at;
         const char *end = *at == '/' ? after_comment(at) : NULL;
         if (end) {
             at = end;
@@ -196,4 +199,5 @@ void header_functions(struct arena *arena, const char *text, const char *prefix,
             list_add(arena, names, function_at(&reader, at));
         at = end;
     }
+    return (size_t)(settled - text);
 }

@@ -8,9 +8,9 @@ enum { LINK_LIMIT = 40 }; /* as in the kernel */
 /* Gives the name that starts there the case that it has in its folder, if it is there in any. */
 static void take_true_case(const struct host *host, char *path, size_t start)
 {
-    struct list names = {0};
-    system_list(host->arena, start > 1 ? str_copy(host->arena, path, start - 1) : "/", &names);
-    EACH (name, names)
+    struct listing listing = {0};
+    system_list(host->arena, start > 1 ? str_copy(host->arena, path, start - 1) : "/", &listing);
+    EACH (name, listing.names)
         if (str_equal_folded(name, path + start))
             memcpy(path + start, name, strlen(name) + 1);
 }
@@ -72,21 +72,62 @@ static const char *native(const struct host *host, const char *path, char out[PA
     return inspected_resolve(host, path, out) ? out : "";
 }
 
+/* What a snapshot knows of one path. */
+struct file {
+    struct status status;
+    bool has_status;
+    const char *target; /* "" if it is no link; NULL until that is known */
+    const char *real;   /* NULL likewise */
+};
+
+static struct file *known_file(const struct host *host, const char *path)
+{
+    return host->snapshot ? map_get(&host->snapshot->files, path) : NULL;
+}
+
+static struct file *add_file(const struct host *host, const char *path)
+{
+    struct file *file = NEW(host->arena, struct file);
+    map_add(host->arena, &host->snapshot->files, str_clone(host->arena, path), file);
+    return file;
+}
+
 static struct status status_of(const struct host *host, const char *path)
 {
     char buffer[PATH_LIMIT];
     if (!path)
         return (struct status){.kind = ITEM_OTHER};
-    struct status *known = host->snapshot ? map_get(&host->snapshot->statuses, path) : NULL;
-    if (known)
-        return *known;
+    struct file *file = known_file(host, path);
+    if (file && file->has_status)
+        return file->status;
     struct status status = system_status(native(host, path, buffer), true);
-    if (host->snapshot && status.exists) { /* misses are many, and seldom repeated */
-        known = NEW(host->arena, struct status);
-        *known = status;
-        map_add(host->arena, &host->snapshot->statuses, str_clone(host->arena, path), known);
+    if (host->snapshot) {
+        file = file ? file : add_file(host, path);
+        file->status = status;
+        file->has_status = true;
     }
     return status;
+}
+
+/* A link's text, or "" for anything else that exists; otherwise NULL. */
+static const char *link_text(const struct host *host, const char *path)
+{
+    struct file *file = known_file(host, path);
+    if (file && file->target)
+        return file->target;
+    char buffer[PATH_LIMIT], text[PATH_LIMIT];
+    const char *link = path;
+    if (host->inspected) {
+        link = native(host, path_parent(host->arena, path), buffer);
+        link = *link ? path_join(host->arena, link, path_name(path)) : "";
+    }
+    long length = system_read_link(link, text);
+    if (length == NO_SUCH_FILE)
+        return NULL;
+    const char *target = length ? str_clone(host->arena, text) : "";
+    if (host->snapshot)
+        (file ? file : add_file(host, path))->target = target;
+    return target;
 }
 
 bool fs_is_file(const struct host *host, const char *path)
@@ -161,30 +202,27 @@ static const char *resolve(const struct host *host, const char *path)
  */
 static const char *resolve_with_memory(const struct host *host, const char *path, int links)
 {
-    const char *known = map_get(&host->snapshot->real_paths, path), *name = path_name(path);
-    if (known)
-        return known;
+    struct file *file = known_file(host, path);
+    const char *name = path_name(path);
+    if (file && file->real)
+        return file->real;
     if (str_equal(path, "/"))
         return "/";
     if (*path == '/' && str_equal(name, ".") && fs_is_folder(host, path))
         return resolve_with_memory(host, path_parent(host->arena, path), links);
-    if (*path != '/' || links > 2 || strlen(path) > 512 || str_among(name, STRINGS("", ".", "..")))
+    if (*path != '/' || links > 4 || strlen(path) > 512 || str_among(name, STRINGS("", ".", "..")))
         return resolve(host, path);
     const char *folder = resolve_with_memory(host, path_parent(host->arena, path), links);
-    if (!folder)
+    const char *real = folder ? path_join(host->arena, folder, name) : NULL;
+    const char *target = real ? link_text(host, real) : NULL;
+    if (!target)
         return NULL;
-    char target[PATH_LIMIT];
-    const char *real = path_join(host->arena, folder, name);
-    long length = system_read_link(real, target);
-
-    if (length > 0) {
+    if (*target)
         real = resolve_with_memory(
             host, path_join(host->arena, *target == '/' ? "" : folder, target), links + 1);
-    } else if (length == NO_SUCH_FILE) {
-        return NULL;
-    }
+    file = known_file(host, path);
     if (real)
-        map_add(host->arena, &host->snapshot->real_paths, str_clone(host->arena, path), real);
+        (file ? file : add_file(host, path))->real = real;
     return real;
 }
 
@@ -202,7 +240,7 @@ const char *fs_real(const struct host *host, const char *path)
     return path_join(host->arena, host->platform->top, buffer + strlen(host->inspected));
 }
 
-static const struct list *listing_of(const struct host *host, const char *folder)
+static const struct listing *listing_of(const struct host *host, const char *folder)
 {
     return folder && host->snapshot ? map_get(&host->snapshot->listings, folder) : NULL;
 }
@@ -210,14 +248,14 @@ static const struct list *listing_of(const struct host *host, const char *folder
 /* Whether the folder has been listed, and has nothing that this relative path could start with. */
 static bool is_known_absent(const struct host *host, const char *folder, const char *name)
 {
-    const struct list *names = listing_of(host, folder);
+    const struct listing *listing = listing_of(host, folder);
     char first[256];
     size_t length = strcspn(name, "/");
-    if (!names || host->platform->folds_case || *name == '.' || !length || length >= sizeof first)
+    if (!listing || host->platform->folds_case || *name == '.' || !length || length >= sizeof first)
         return false;
     first[length] = '\0';
-    size_t at = list_seek(*names, memcpy(first, name, length));
-    return at == names->count || !str_equal(names->items[at], first);
+    size_t at = list_seek(listing->names, memcpy(first, name, length));
+    return at == listing->names.count || !str_equal(listing->names.items[at], first);
 }
 
 static const char *join_if(const struct host *host, const char *folder, const char *name,
@@ -225,9 +263,14 @@ static const char *join_if(const struct host *host, const char *folder, const ch
 {
     /* Most look-ups miss, so the path is not kept until it is wanted. */
     char path[PATH_LIMIT];
-    if (!folder || is_known_absent(host, folder, name) ||
-        snprintf(path, sizeof path, "%s/%s", folder, name) >= PATH_LIMIT)
+    if (!folder || is_known_absent(host, folder, name))
         return NULL;
+    size_t length = strlen(folder), size = strlen(name) + 1;
+    if (length + size >= PATH_LIMIT)
+        return NULL;
+    memcpy(path, folder, length + 1);
+    path[length] = '/';
+    memcpy(path + length + 1, name, size);
     return test(host, path) ? path_join(host->arena, folder, name) : NULL;
 }
 
@@ -277,34 +320,37 @@ const char *fs_find_program(struct host *host, const char *name)
 
 const char *fs_link_target(const struct host *host, const char *path)
 {
-    char buffer[PATH_LIMIT], target[PATH_LIMIT];
-    const char *link = path;
-    if (host->inspected) {
-        link = native(host, path_parent(host->arena, path), buffer);
-        link = *link ? path_join(host->arena, link, path_name(path)) : "";
-    }
-    if (system_read_link(link, target) <= 0)
+    const char *target = link_text(host, path);
+    if (!target || !*target)
         return NULL;
     if (host->platform->is_absolute(target))
-        return str_clone(host->arena, target);
+        return target;
     return path_join(host->arena, path_parent(host->arena, path), target);
 }
 
 struct list fs_list(const struct host *host, const char *folder)
 {
-    const struct list *known = listing_of(host, folder);
+    const struct listing *known = listing_of(host, folder);
     if (known)
-        return *known;
+        return known->names;
     char buffer[PATH_LIMIT];
-    struct list *names = NEW(host->arena, struct list);
-    bool listed = system_list(host->arena, native(host, folder, buffer), names);
+    struct listing *listing = NEW(host->arena, struct listing);
+    bool listed = system_list(host->arena, native(host, folder, buffer), listing);
     if (!listed && errno == ENOMEM)
         arena_exhausted(host->arena);
-    list_sort(names);
-    names->capacity = 0; /* so that adding to the result copies it first */
+    list_sort(&listing->names);
+    listing->names.capacity = 0; /* so that adding to the result copies it first */
     if (listed && host->snapshot)
-        map_add(host->arena, &host->snapshot->listings, folder, names);
-    return *names;
+        map_add(host->arena, &host->snapshot->listings, folder, listing);
+    return listing->names;
+}
+
+bool fs_dangles(const struct host *host, const char *folder, const char *name)
+{
+    const struct listing *listing = listing_of(host, folder);
+    if (listing && listing->has_no_links)
+        return false;
+    return !status_of(host, path_join(host->arena, folder, name)).exists;
 }
 
 /* glob(3) would follow links out of an inspected folder, and read patterns into the folder's own
@@ -320,7 +366,7 @@ struct list fs_glob(const struct host *host, const char *folder, const char *pat
                 if (wild && !name_matches(host->platform, name, STRINGS(step)))
                     continue;
                 const char *child = path_join(host->arena, path, name);
-                if (status_of(host, child).exists)
+                if (wild ? !fs_dangles(host, path, name) : status_of(host, child).exists)
                     list_add(host->arena, &next, child);
             }
         paths = next;
@@ -346,17 +392,11 @@ size_t fs_read(const struct host *host, const char *path, uint64_t offset, void 
     return count;
 }
 
-static size_t fill_buffer(struct host *host, const char *path, uint64_t offset, size_t size)
-{
-    size_t length = fs_read(host, path, offset, host_buffer(host), size);
-    host->buffer[length] = '\0';
-    return length;
-}
-
 const char *fs_start(struct host *host, const char *path, size_t size)
 {
-    fill_buffer(host, path, 0, size);
-    return str_or(str_after(host->buffer, "\xef\xbb\xbf"), host->buffer);
+    char *buffer = host_buffer(host);
+    buffer[fs_read(host, path, 0, buffer, size)] = '\0';
+    return str_or(str_after(buffer, "\xef\xbb\xbf"), buffer);
 }
 
 const char *fs_text(struct host *host, const char *path)
@@ -366,18 +406,20 @@ const char *fs_text(struct host *host, const char *path)
 
 const char *fs_scan(struct host *host, const char *path, const char *marker)
 {
-    size_t size = strlen(marker);
-    for (uint64_t offset = 0; offset < SCAN_LIMIT; offset += READ_LIMIT - size) {
-        size_t length = fill_buffer(host, path, offset, READ_LIMIT);
-        const char *at = memmem(host->buffer, length, marker, size);
-        if (at) {
-            fill_buffer(host, path, offset + (size_t)(at - host->buffer) + size, READ_LIMIT);
-            return host->buffer;
-        }
-        if (length < READ_LIMIT)
-            break;
+    char *buffer = host_buffer(host);
+    const char *at = NULL;
+    size_t size = strlen(marker), length = size < SCAN_STEP ? SCAN_STEP : 0;
+    int file = fs_open(host, path);
+    for (uint64_t offset = 0; !at && length == SCAN_STEP && offset < SCAN_LIMIT;
+         offset += SCAN_STEP - size) {
+        length = fs_read_open(file, offset, buffer, SCAN_STEP);
+        at = memmem(buffer, length, marker, size);
+        if (at)
+            buffer[fs_read_open(file, offset + (size_t)(at - buffer) + size, buffer, SCAN_STEP)] =
+                '\0';
     }
-    return NULL;
+    fs_close(file);
+    return at ? buffer : NULL;
 }
 
 void host_inspect(struct host *host, const char *top)

@@ -10,6 +10,7 @@
 enum {
     READ_LIMIT = 256 * 1024, /* bytes read from a text file, or from a program's output */
     SCAN_LIMIT = 256 << 20,  /* bytes searched in a program that may not be run */
+    SCAN_STEP = 64 * 1024,   /* and at a time */
     RUN_SECONDS = 5,
 };
 
@@ -20,7 +21,8 @@ struct tracer {
 
 /* What has been read already, so that one search asks nothing twice. */
 struct snapshot {
-    struct map real_paths, listings, statuses;
+    struct map files, listings; /* fs.c's, by path */
+    struct map binaries;        /* machine/binary.c's, by resolved path */
 };
 
 /* The machine being asked about. Paths are its own, even when its files are under `inspected`. */
@@ -102,6 +104,8 @@ uint64_t fs_size(const struct host *host, const char *path);
 #define STAMP "%lld %lld"                                         /* a size and a time */
 const char *fs_stamp(const struct host *host, const char *path);  /* changes when the file does */
 struct list fs_list(const struct host *host, const char *folder); /* sorted names */
+/* Whether a name from that list leads nowhere. */
+bool fs_dangles(const struct host *host, const char *folder, const char *name);
 struct list fs_glob(const struct host *host, const char *folder, const char *pattern);
 size_t fs_read(const struct host *host, const char *path, uint64_t offset, void *out, size_t size);
 /* The same, for many small reads of one file. An absent file reads as empty. */
@@ -111,7 +115,7 @@ void fs_close(int file);
 /* The first READ_LIMIT bytes, less any byte-order mark, in the host's buffer; "" if absent. */
 const char *fs_text(struct host *host, const char *path);
 const char *fs_start(struct host *host, const char *path, size_t size); /* the same, but shorter */
-/* What follows the marker in a file of any size, in the host's buffer; NULL without it. */
+/* SCAN_STEP bytes after the marker in a file of any size, in the host's buffer; NULL without it. */
 const char *fs_scan(struct host *host, const char *path, const char *marker);
 
 /* write.c: always on the live machine. Failures unwind with CUDAPROBE_WRITE_FAILED. */

@@ -22,7 +22,11 @@ struct status system_status(const char *path, bool follow);
 long system_read_link(const char *path, char target[PATH_LIMIT]); /* its length, or one of those */
 bool system_real_path(const char *path, char real[PATH_LIMIT]);
 bool system_full_path(const char *relative, char full[PATH_LIMIT]);
-bool system_list(struct arena *arena, const char *folder, struct list *names);
+struct listing {
+    struct list names;
+    bool has_no_links; /* if the system says so without being asked about each */
+};
+bool system_list(struct arena *arena, const char *folder, struct listing *listing);
 int system_open(const char *path);
 
 bool system_make_folder(const char *folder, unsigned mode);

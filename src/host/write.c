@@ -18,6 +18,7 @@ struct lock {
     bool exclusive;    /* no other writer is at work there */
     const char *draft; /* where things are put together; NULL until that is needed */
     size_t drafted;
+    const char *made; /* the folder that the latest draft is for */
     struct lock *outer;
     struct guard guard;
 };
@@ -135,12 +136,19 @@ bool write_is_current(struct host *live, const struct entry *entry)
         return system_read_link(entry->path, target) > 0 && str_equal(target, entry->content);
     if (entry->kind == ENTRY_COPY)
         return str_equal(fs_stamp(live, entry->path), entry->stamp);
-    if (entry->kind == ENTRY_SCRIPT && !system_status(entry->path, true).executable)
+    struct status status = system_status(entry->path, true);
+    size_t size = entry_size(entry), done = 0;
+    if (status.kind != ITEM_FILE || status.size != size ||
+        (entry->kind == ENTRY_SCRIPT && !status.executable))
         return false;
-    size_t length = entry_size(entry);
-    char *present = arena_alloc(live->arena, length + 1);
-    return fs_read(live, entry->path, 0, present, length + 1) == length &&
-           memcmp(present, entry->content, length) == 0;
+    char part[16384];
+    int file = system_open(entry->path);
+    for (size_t length; done < size && (length = fs_read_open(file, done, part, sizeof part));
+         done += length)
+        if (length > size - done || memcmp(part, entry->content + done, length) != 0)
+            break;
+    fs_close(file);
+    return done == size;
 }
 
 struct draft write_draft(struct lock *lock, const struct entry *entry)
@@ -148,7 +156,10 @@ struct draft write_draft(struct lock *lock, const struct entry *entry)
     struct host *live = lock->live;
     struct draft draft = {str_format(live->arena, "%s/%zu", draft_of(lock), lock->drafted++),
                           entry->path};
-    write_make_folder(live, path_parent(live->arena, entry->path));
+    const char *folder = path_parent(live->arena, entry->path);
+    if (!str_equal(folder, lock->made) && !write_folders(live, folder, 0777))
+        write_fail(live, folder);
+    lock->made = folder;
     if (!system_create(draft.from, entry))
         write_fail(live, entry->path);
     return draft;
@@ -185,13 +196,13 @@ static void survey(struct host *live, const char *top, const char *below, item_l
 {
     struct arena *arena = live->arena;
     const char *folder = path_join(arena, top, below);
-    struct list names = {0};
-    if (!system_list(arena, folder, &names) ||
+    struct listing listing = {0};
+    if (!system_list(arena, folder, &listing) ||
         !system_status(path_join(arena, folder, "."), true).exists) /* it cannot be entered */
         write_fail(live, folder);
-    list_sort(&names);
+    list_sort(&listing.names);
 
-    EACH (name, names) {
+    EACH (name, listing.names) {
         const char *path = path_join(arena, folder, name);
         struct status status = system_status(path, false);
         if (str_after(name, DRAFT_NAME) || !status.exists)

@@ -32,16 +32,22 @@ const char *compiler_tool(struct host *host, const struct candidate *place, cons
  * child process. No version, if this is anything else. */
 static struct version read_version(struct host *host, const char *binary)
 {
-    enum { SEARCHED = 96 * 1024, LEAST_STRINGS = 512 * 1024 };
+    enum { SEARCHED = 96 * 1024, STEP = 12 * 1024, LONGEST = 128, LEAST_STRINGS = 512 * 1024 };
     struct binary_facts facts = binary_read(host, binary);
     if (facts.rodata_size < LEAST_STRINGS ||
         binary_machine(host, binary) != target_named(host, NULL).cpu->machine)
         return (struct version){0};
     char *buffer = host_buffer(host);
-    size_t length = fs_read(host, binary, facts.rodata, buffer, SEARCHED);
-    buffer[length] = '\0';
-    const char *banner = memmem(buffer, length, TOOL_BANNER, strlen(TOOL_BANNER));
-    struct version version = version_of_banner(str_after(banner, TOOL_BANNER));
+    struct version version = {0};
+    int file = fs_open(host, binary);
+    for (size_t done = 0; done < SEARCHED && version.count < 3; done += STEP) {
+        size_t length = fs_read_open(file, facts.rodata + done, buffer, STEP + LONGEST);
+        buffer[length] = '\0';
+        const char *banner = memmem(buffer, length, TOOL_BANNER, strlen(TOOL_BANNER));
+        if (banner && banner < buffer + STEP) /* so it is not cut short */
+            version = version_of_banner(str_after(banner, TOOL_BANNER));
+    }
+    fs_close(file);
     return version.count == 3 ? version : (struct version){0};
 }
 

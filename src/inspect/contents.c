@@ -54,11 +54,11 @@ static void gather(struct gathering *gathering, const char *folder, const char *
         bool wanted = patterns ? str_matches(name, patterns) : is_cudas(gathering, name);
         /* The driver's libraries would be loaded from there, stubs included. */
         if (!wanted || map_get(&gathering->names, name) ||
-            str_matches(name, STRINGS("__*__*", "libcuda.so*", "libnvidia-*")))
+            str_matches(name, STRINGS("__*__*", "libcuda.so*", "libnvidia-*")) ||
+            fs_dangles(gathering->host, folder, name))
             continue;
-        const char *path = path_join(arena, folder, name);
-        if (fs_real(gathering->host, path) && map_add(arena, &gathering->names, name, path))
-            list_add(arena, &gathering->paths, path);
+        map_add(arena, &gathering->names, name, name);
+        list_add(arena, &gathering->paths, path_join(arena, folder, name));
     }
 }
 
@@ -191,14 +191,24 @@ static void add_files(struct contents *contents, const struct inventory *invento
     contents->tools = tools.paths;
 }
 
-static const char *whole_text(struct host *host, const char *path)
+/* In pieces, since fresh memory for a megabyte takes longer than reading it does. */
+static void read_functions(struct host *host, const char *path, const struct interface *interface,
+                           struct list *names)
 {
-    uint64_t size = fs_size(host, path);
-    if (size > HEADER_LIMIT)
-        return "";
-    char *text = arena_alloc(host->arena, size + 1);
-    fs_read(host, path, 0, text, size);
-    return text;
+    char *text = host_buffer(host);
+    size_t length = fs_size(host, path) <= HEADER_LIMIT ? READ_LIMIT : 0;
+    for (uint64_t offset = 0; length == READ_LIMIT;) {
+        length = fs_read(host, path, offset, text, READ_LIMIT);
+        text[length] = '\0';
+        char *last_line = length == READ_LIMIT ? strrchr(text, '\n') : NULL;
+        if (last_line)
+            *last_line = '\0';
+        size_t done =
+            header_functions(host->arena, text, interface->prefix, interface->mark, names);
+        if (!done) /* a comment or a declaration is longer than the buffer */
+            done = last_line ? (size_t)(last_line - text) + 1 : length;
+        offset += done;
+    }
 }
 
 static struct entry make_stub(const struct toolkit *toolkit, const struct component *component,
@@ -211,7 +221,7 @@ static struct entry make_stub(const struct toolkit *toolkit, const struct compon
     EACH (name, str_split(arena, interface->headers, " ")) {
         const char *path =
             fs_file(host, folders_header(host, toolkit->folders.headers, name), name);
-        header_functions(arena, whole_text(host, path), interface->prefix, interface->mark, &names);
+        read_functions(host, path, interface, &names);
     }
 
     struct stub stub = {.soname = soname, .status = interface->status};

@@ -5,7 +5,7 @@ const char *package_hint(const struct toolkit *toolkit, const char *package, con
 {
     const char *advice =
         package_advice(toolkit->host, toolkit->place->layout, package, file, toolkit->headers);
-    return advice ? str_format(toolkit->host->arena, " (%s)", advice) : "";
+    return advice ? CONCAT(toolkit->host->arena, " (", advice, ")") : "";
 }
 
 const char *toolkit_lacks(const struct toolkit *toolkit, const char *file,
@@ -18,8 +18,7 @@ const char *toolkit_lacks(const struct toolkit *toolkit, const char *file,
         return str_format(arena, "%s is missing (it came with CUDA %d.%d)", file, since / 100,
                           since % 100);
     if (!until || release < until)
-        return str_format(arena, "%s is missing%s", file,
-                          package_hint(toolkit, component->package, file));
+        return CONCAT(arena, file, " is missing", package_hint(toolkit, component->package, file));
     const char *instead =
         component->successor ? str_format(arena, ", so use %s", component->successor) : "";
     return str_format(arena, "%s is missing (CUDA %d.%d removed it%s)", file, until / 100,
@@ -123,7 +122,7 @@ static const char *library_fault(const struct toolkit *toolkit, const struct com
 {
     const struct cpu *cpu = toolkit->scope->target.cpu;
     struct arena *arena = toolkit->host->arena;
-    int machine = binary_machine(toolkit->host, real);
+    int machine = binary_machine(toolkit->host, path);
     if (machine == BINARY_DAMAGED)
         return str_format(arena, "%s is damaged or unreadable", path);
     if (machine != BINARY_OTHER && machine != cpu->machine)
@@ -190,7 +189,7 @@ static bool try_folder(struct lookup *lookup, const struct folder *folder, const
     /* Wheels carry only the soname, which sorts before any longer name. */
     struct host *host = lookup->toolkit->host;
     struct list names = fs_list(host, folder->path);
-    const char *start = str_format(host->arena, "%s.", name);
+    const char *start = CONCAT(host->arena, name, ".");
     for (size_t i = list_seek(names, start); i < names.count && str_after(names.items[i], start);
          i++)
         if (try_file(lookup, folder->path, names.items[i]))
@@ -232,9 +231,8 @@ const char *driver_soname(const struct host *host, const struct component *compo
     const char *stem = component_stems(host->arena, component).items[0];
     if (!host->platform->driver.soname_suffix)
         return str_equal(stem, "cuda") ? host->platform->driver.cuda : host->platform->driver.nvml;
-    return str_format(host->arena, "%s%s",
-                      library_file_name(host->arena, host->platform, stem, false),
-                      host->platform->driver.soname_suffix);
+    return CONCAT(host->arena, library_file_name(host->arena, host->platform, stem, false),
+                  host->platform->driver.soname_suffix);
 }
 
 static void library_locate(const struct toolkit *toolkit, const struct component *component,
@@ -356,7 +354,7 @@ static void dll_locate(const struct toolkit *toolkit, const struct component *co
     part->file = find_library(&lookup, folders.libraries, stem);
     if (component->kind == KIND_SHARED) {
         locate_shared(&lookup, folders, stem, part);
-        name = str_format(arena, "%s*.dll", stem);
+        name = CONCAT(arena, stem, "*.dll");
     } else if (!part->file && can_make_stub(toolkit, component)) {
         part->made = true;
         part->made_name = name;

@@ -91,9 +91,10 @@ static struct list preloads_of(struct walk *walk, const struct component *compon
     const struct part *part = part_of(walk, component);
     struct binary_facts facts = binary_read(walk->host, part->file);
     struct list loaded = str_split(arena, component->opens, " ");
-    EACH (name, facts.needed)
-        if (component_loaded_as(walk, name))
-            list_add(arena, &loaded, component_loaded_as(walk, name)->name);
+    EACH (name, facts.needed) {
+        const struct component *needed = component_loaded_as(walk, name);
+        list_add(arena, &loaded, needed ? needed->name : NULL);
+    }
     EACH (name, loaded) {
         const struct component *other = component_find(name);
         const struct loading *loading = &walk->all[other - components];
@@ -175,7 +176,8 @@ struct loading *loading_of_parts(const struct inventory *inventory)
     for (size_t i = 0; i < component_count; i++)
         if (!inventory->parts[i]->missing && component_is_library(&components[i])) {
             walk.all[i] = loading_of(&walk, &components[i]);
-            has_run_dirs |= walk.all[i].run_dirs.count > 0;
+            /* No other component loads one that has a folder of its own. */
+            has_run_dirs |= walk.all[i].run_dirs.count && !(components[i].traits & OWN_FOLDER);
         }
     for (size_t i = 0; has_run_dirs && i < component_count; i++)
         if (inventory->parts[i]->loaded_file)

@@ -29,24 +29,52 @@ static void close_file(void *file)
     fs_close(*(int *)file);
 }
 
+/* What a snapshot knows of one. A library is asked about under several names. */
+struct binary {
+    bool has_machine, has_facts;
+    int machine;
+    struct binary_facts facts;
+};
+
+static struct binary *binary_at(const struct host *host, const char *path)
+{
+    const char *real = host->snapshot ? fs_real(host, path) : NULL;
+    struct binary *binary = real ? map_get(&host->snapshot->binaries, real) : NULL;
+    if (binary)
+        return binary;
+    binary = NEW(host->arena, struct binary);
+    if (real)
+        map_add(host->arena, &host->snapshot->binaries, real, binary);
+    return binary;
+}
+
 int binary_machine(const struct host *host, const char *path)
 {
+    struct binary *binary = binary_at(host, path);
+    if (binary->has_machine)
+        return binary->machine;
     struct window window = {.file = fs_open(host, path)};
-    int machine =
+    binary->machine =
         host->platform->binaries.machine(&(struct bytes){.read = read_file, .source = &window});
+    binary->has_machine = true;
     fs_close(window.file);
-    return machine;
+    return binary->machine;
 }
 
 struct binary_facts binary_read(const struct host *host, const char *path)
 {
+    struct binary *binary = binary_at(host, path);
+    if (binary->has_facts)
+        return binary->facts;
     struct window window = {.file = fs_open(host, path)};
     struct guard guard;
     arena_hold(host->arena, &guard, close_file, &window.file);
-    struct binary_facts facts = host->platform->binaries.read(
+    binary->facts = host->platform->binaries.read(
         host->arena, &(struct bytes){.read = read_file, .source = &window});
+    binary->facts.needed.capacity = 0; /* so that adding to the result copies it first */
+    binary->has_facts = true;
     arena_release(host->arena);
-    return facts;
+    return binary->facts;
 }
 
 const char *library_soname(const struct host *host, const char *path)

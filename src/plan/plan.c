@@ -2,10 +2,8 @@
 
 const struct link *plan_link(const struct plan *plan, const char *name)
 {
-    EACH_LINK (link, plan)
-        if (str_equal(link->name, name))
-            return link;
-    return NULL;
+    const struct component *component = component_find(name);
+    return component ? &plan->links.items[component - components] : NULL;
 }
 
 const char *plan_classic_tree(const struct plan *plan)

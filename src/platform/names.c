@@ -112,7 +112,7 @@ const char *library_file_name(struct arena *arena, const struct platform *platfo
     const char *suffix = archive ? names->archive_suffix : names->shared_suffix;
     if (str_equal(stem, "nvidia-ml"))
         stem = platform->driver.nvml_stem;
-    return str_format(arena, "%s%s%s", names->prefix, stem, suffix);
+    return CONCAT(arena, names->prefix, stem, suffix);
 }
 
 const char *library_version_text(const struct platform *platform, const char *path)
@@ -128,7 +128,8 @@ const char *library_plain_name(struct arena *arena, const struct platform *platf
     if (!library_version_text(platform, name))
         return name;
     const char *mark = strstr(name, platform->libraries.version_mark);
-    return str_format(arena, "%.*s%s", (int)(mark - name), name, platform->libraries.shared_suffix);
+    return CONCAT(arena, str_copy(arena, name, (size_t)(mark - name)),
+                  platform->libraries.shared_suffix);
 }
 
 const char *library_link_name(struct arena *arena, const struct platform *platform,
@@ -136,7 +137,7 @@ const char *library_link_name(struct arena *arena, const struct platform *platfo
 {
     const char *name = path_name(path);
     if (exact || library_version_text(platform, name))
-        return str_format(arena, "%s%s", platform->compilers.exact_name_mark, name);
+        return CONCAT(arena, platform->compilers.exact_name_mark, name);
     const char *stem = name + strlen(platform->libraries.prefix);
     return str_copy(arena, stem, (size_t)(strrchr(name, '.') - stem));
 }

@@ -81,22 +81,10 @@ static void warn_if_it_cannot_run(struct search *search, const struct contender 
                     contender->source->origin.name, problem);
 }
 
-const struct plan *search_plan(struct search *search, struct contender *contender,
-                               struct plan_options options)
+static void find_conflicts(struct search *search, const struct contender *contender,
+                           const struct plan *plan, struct plan_options options,
+                           struct conflicts *conflicts)
 {
-    if (!options.check_build || contender->conflicts)
-        return make_plan(search, contender, options);
-
-    /* nvcc is tried while the plan is made. A build folder has been told about it already. */
-    struct host *host = &search->host;
-    struct arena *arena = host->arena;
-    const struct compiler *compiler = contender_examine(contender)->compiler;
-    struct conflicts *conflicts = NEW(arena, struct conflicts);
-    struct child trial = search->request.kept ? (struct child){0} : compiler_start(host, compiler);
-    struct guard guard;
-    arena_hold(arena, &guard, run_end, &trial);
-    const struct plan *plan = make_plan(search, contender, options);
-
     bool for_settings = options.root >= ROOT_FOR_SETTINGS;
     struct build_route route = {search->request.flags, for_settings || search->exported_root,
                                 for_settings || (plan->root && plan->root->stands_in)};
@@ -104,6 +92,30 @@ const struct plan *search_plan(struct search *search, struct contender *contende
     conflicts->misled = conflicts_in_libraries(contender->inventory, route, &conflicts->findings);
     if (options.root && !options.for_wheel) /* doctor asks the driver itself */
         warn_if_it_cannot_run(search, contender, &conflicts->findings);
+}
+
+const struct plan *search_plan(struct search *search, struct contender *contender,
+                               struct plan_options options)
+{
+    /* nvcc is tried while the plan is made. A build folder has been told about it already. */
+    struct host *host = &search->host;
+    struct arena *arena = host->arena;
+    const struct compiler *compiler = contender_examine(contender)->compiler;
+    struct conflicts *conflicts = NEW(arena, struct conflicts);
+    bool checks = options.check_build && !contender->conflicts;
+    struct child trial = {0};
+    if (checks && !search->request.kept)
+        trial = compiler_start(host, compiler);
+    struct guard guard;
+    arena_hold(arena, &guard, run_end, &trial);
+    const struct plan *plan = make_plan(search, contender, options);
+    if (checks) {
+        find_conflicts(search, contender, plan, options, conflicts);
+        contender->conflicts = conflicts;
+    }
+    if (options.use)
+        options.use(plan, options.context);
+
     const char *problem = compiler_finish(host, compiler, &trial);
     arena_release(arena);
     if (problem)
@@ -111,7 +123,6 @@ const struct plan *search_plan(struct search *search, struct contender *contende
                     str_format(arena, "Reinstall it, or name another toolkit with %s.",
                                search->scope.spellings->toolkit),
                     "%s", problem);
-    contender->conflicts = conflicts;
     return plan;
 }
 

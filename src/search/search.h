@@ -149,6 +149,9 @@ struct plan_options {
     bool for_wheel;     /* even if the request does not say so */
     bool architectures; /* which takes running nvcc */
     bool check_build;   /* give the contender its conflicts */
+    /* If given, it gets the plan while that check is still waiting for nvcc. */
+    void (*use)(const struct plan *plan, void *context);
+    void *context;
 };
 
 const struct plan *search_plan(struct search *search, struct contender *contender,

@@ -1,5 +1,6 @@
 """Builds under `exec` that name no folder, and pass the linker no flags."""
 
+import re
 import shutil
 
 from program.folders import root
@@ -23,7 +24,7 @@ def starts_by_every_compiler(box, linker):
         assert box.run_path("app") == [f"{top}/lib64"]
         box.run("./app")
         made_by = box.run("readelf", "-p", ".comment", "-n", "app").stdout.lower()
-        assert (linker in made_by) == (linker != "bfd")
+        assert set(re.findall(r"\b(?:gold|lld|mold)\b", made_by)) == {linker} - {"bfd"}
 
 
 def test_gnu_ld(box):

@@ -38,6 +38,10 @@ static void check_requirements(void)
 static void check_strings(void)
 {
     CHECK_TEXT(list_join(arena, str_split(arena, "::a:;b;", ":;"), "+"), "a+b");
+    struct list shortened = str_split(arena, "a b c", " ");
+    shortened.count--;
+    CHECK_TEXT(list_join(arena, shortened, ", "), "a, b");
+    CHECK_TEXT(CONCAT(arena, "a", "", "b"), "ab");
     CHECK_TEXT(text_fill(arena, "@A@ @@B@ @C@", STRINGS("A", "@B@", "B", "b")), "@B@ @b @C@");
     CHECK_TEXT(path_join(arena, "/", "usr"), "/usr");
     CHECK_TEXT(path_parent(arena, "/usr"), "/");

@@ -58,16 +58,19 @@ static void close_folder(void *folder)
     closedir(folder);
 }
 
-bool system_list(struct arena *arena, const char *folder, struct list *names)
+bool system_list(struct arena *arena, const char *folder, struct listing *listing)
 {
     DIR *stream = opendir(folder);
     if (!stream)
         return false;
     struct guard guard;
     arena_hold(arena, &guard, close_folder, stream);
-    for (struct dirent *entry; (entry = readdir(stream));)
+    listing->has_no_links = true;
+    for (struct dirent *entry; (entry = readdir(stream));) {
+        listing->has_no_links &= entry->d_type != DT_LNK && entry->d_type != DT_UNKNOWN;
         if (!str_among(entry->d_name, STRINGS(".", "..")))
-            list_add(arena, names, str_clone(arena, entry->d_name));
+            list_add(arena, &listing->names, str_clone(arena, entry->d_name));
+    }
     arena_release(arena);
     return true;
 }

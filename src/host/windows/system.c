@@ -93,7 +93,7 @@ static void close_search(void *search)
     FindClose(search);
 }
 
-bool system_list(struct arena *arena, const char *folder, struct list *names)
+bool system_list(struct arena *arena, const char *folder, struct listing *listing)
 {
     wchar_t buffer[WIDE_LIMIT];
     WIN32_FIND_DATAW found;
@@ -104,7 +104,7 @@ bool system_list(struct arena *arena, const char *folder, struct list *names)
     arena_hold(arena, &guard, close_search, search);
     do {
         if (wcscmp(found.cFileName, L".") != 0 && wcscmp(found.cFileName, L"..") != 0)
-            list_add(arena, names, narrow_text(arena, found.cFileName));
+            list_add(arena, &listing->names, narrow_text(arena, found.cFileName));
     } while (FindNextFileW(search, &found));
     arena_release(arena);
     return true;

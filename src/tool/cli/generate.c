@@ -29,31 +29,46 @@ static struct destination destination_of(struct arena *arena, const struct reque
     return to;
 }
 
+struct job {
+    struct run *run;
+    struct destination to;
+    bool clangd;
+};
+
+/* Its root goes to the cache, since the folder holds sources. */
+static void generate_clangd(struct run *run, struct destination to)
+{
+    struct host *live = &run->search.live;
+    struct root root = wrap_prepare_root(
+        &run->search, run->search.chosen, (struct plan_options){.root = ROOT_FOR_SETTINGS}, false,
+        ROOT_IN_CACHE, cache_folder(live, !to.check), &run->findings);
+    const char *path = path_join(run->arena, fs_absolute(live, str_or(to.prefix, ".")), ".clangd");
+    generate_file(live,
+                  (struct entry){.path = path, .content = emit_clangd(run->arena, &root.plan)},
+                  root, to.check);
+}
+
+static void write_files(const struct plan *plan, void *context)
+{
+    struct job *job = context;
+    if (job->clangd)
+        generate_clangd(job->run, job->to);
+    if (job->to.cmake || job->to.pkgconfig)
+        generate(&job->run->search.live, plan, job->to, &job->run->findings);
+}
+
 void command_generate(struct run *run)
 {
-    bool clangd = false;
-    struct destination to = destination_of(run->arena, &run->request, &clangd);
+    struct job job = {.run = run};
+    job.to = destination_of(run->arena, &run->request, &job.clangd);
     run_search(run);
-    struct contender *chosen = search_result(&run->search);
     struct plan_options options = {
         .root = ROOT_FOR_NVCC,
         /* The package's own module can call the program for these, if it ever needs them. */
-        .architectures = to.cmake && !run->request.from_package,
+        .architectures = job.to.cmake && !run->request.from_package,
         .check_build = true,
+        .use = write_files,
+        .context = &job,
     };
-    const struct plan *plan = search_plan(&run->search, chosen, options);
-    if (clangd) {
-        options = (struct plan_options){.root = ROOT_FOR_SETTINGS};
-        struct host *live = &run->search.live;
-        /* The root goes to the cache, since the folder holds sources. */
-        struct root root = wrap_prepare_root(&run->search, chosen, options, false, ROOT_IN_CACHE,
-                                             cache_folder(live, !to.check), &run->findings);
-        const char *path =
-            path_join(run->arena, fs_absolute(live, str_or(to.prefix, ".")), ".clangd");
-        generate_file(live,
-                      (struct entry){.path = path, .content = emit_clangd(run->arena, &root.plan)},
-                      root, to.check);
-    }
-    if (to.cmake || to.pkgconfig)
-        generate(&run->search.live, plan, to, &run->findings);
+    search_plan(&run->search, search_result(&run->search), options);
 }

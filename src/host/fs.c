@@ -271,6 +271,15 @@ static const char *join_if(const struct host *host, const char *folder, const ch
     memcpy(path, folder, length + 1);
     path[length] = '/';
     memcpy(path + length + 1, name, size);
+    /* Many names start with the same folder, such as bin/, and a snapshot asks once if it is there.
+     */
+    char *slash = host->snapshot ? strchr(path + length + 1, '/') : NULL;
+    if (slash) {
+        *slash = '\0';
+        if (!fs_is_folder(host, path))
+            return NULL;
+        *slash = '/';
+    }
     return test(host, path) ? path_join(host->arena, folder, name) : NULL;
 }
 

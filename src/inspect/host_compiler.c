@@ -22,6 +22,19 @@ static void identify_by_name(struct host_compiler *compiler, const char *real)
         compiler->major = number_after(real, "/llvm-");
 }
 
+/* Nix's wrappers are slow scripts, in a store path that is named HASH-gcc-wrapper-14.3.0. */
+static void identify_by_store_path(struct arena *arena, struct host_compiler *compiler,
+                                   const char *real)
+{
+    enum { HASH_LENGTH = 32 };
+    const char *name = path_name(path_parent(arena, path_parent(arena, real)));
+    const char *package = strcspn(name, "-") == HASH_LENGTH ? name + HASH_LENGTH : "";
+    if (!str_matches(package, STRINGS("-gcc-wrapper-*.*.*", "-clang-wrapper-*.*.*")))
+        return;
+    compiler->family = str_after(package, "-clang") ? FAMILY_CLANG : FAMILY_GCC;
+    compiler->major = number_after(package, "-wrapper-");
+}
+
 static void identify_by_answer(struct host_compiler *compiler, const char *text)
 {
     if (strstr(text, "oneAPI DPC++")) {
@@ -40,6 +53,8 @@ static void identify(struct host *host, struct host_compiler *compiler)
 {
     const char *real = str_or(fs_real(host, compiler->path), compiler->path);
     identify_by_name(compiler, real);
+    if (!compiler->major)
+        identify_by_store_path(host->arena, compiler, real);
     if (compiler->major || compiler->family == FAMILY_ICX)
         return;
     if (!host->inspected) {

@@ -43,6 +43,22 @@ def test_compilers_that_nvcc_refuses_are_passed_over(box):
         assert chosen(box, name) == "g++-13"
 
 
+def test_wrapper_in_a_store_is_not_run_if_its_folder_has_the_version(box):
+    machine(box)
+    for name, accepted, run in (
+        ("gcc-wrapper-13.3.0", True, False),
+        ("gcc-wrapper-14.2.1.20250322", False, False),
+        ("clang-wrapper-12.0.1", True, False),
+        ("clang-wrapper-19.1.7", False, False),
+        ("ccache-links-wrapper-4.11.3", True, True),
+        ("rocm-llvm-clang-wrapper-6.0.2", True, True),
+    ):
+        wrapper = box.at(f"/nix/store/{'a' * 32}-{name}/bin/c++")
+        script(wrapper, "touch $0.ran; echo 'gcc version 13.3.0'")
+        assert (chosen(box, wrapper) == "c++") == accepted
+        assert wrapper.with_name("c++.ran").exists() == run
+
+
 def test_named_one_that_nvcc_refuses_is_reported(box):
     machine(box)
     script(box.at("/bin/icpx"), ICPX)

@@ -174,18 +174,16 @@ static const char *variables(struct arena *arena, const struct plan *plan)
     return text.data;
 }
 
-static const char *include_dirs(struct arena *arena, const struct plan *plan,
+static struct list include_dirs(struct arena *arena, const struct plan *plan,
                                 const struct link *link)
 {
-    if (!link->include_dirs.count)
-        return "\"${_CudaProbe_INCLUDE_DIRS}\"";
     struct list all = {0};
     list_extend(arena, &all, plan->flag_dirs);
     list_extend(arena, &all, link->include_dirs);
-    return quote_cmake_list(arena, all);
+    return all;
 }
 
-static const char *link_libraries(struct arena *arena, const struct plan *plan,
+static struct list link_libraries(struct arena *arena, const struct plan *plan,
                                   const struct link *link)
 {
     const struct platform *platform = plan->platform;
@@ -201,22 +199,22 @@ static const char *link_libraries(struct arena *arena, const struct plan *plan,
         if (!brings_libc || !str_among(name, platform->system_libraries.for_c))
             list_add(arena, &items, name);
     }
-    return quote_cmake_list(arena, items);
+    return items;
 }
 
 /* An item of a list, without the list's quotes. It counts only if run paths are wanted. */
 static const char *linker_option(struct arena *arena, const char *start, const char *path,
                                  const char *end)
 {
-    const char *quoted = quote_cmake(arena, quote_run_path(arena, path));
-    path = str_replace(arena, str_copy(arena, quoted + 1, strlen(quoted) - 2), ">", "$<ANGLE-R>");
+    path =
+        str_replace(arena, quote_cmake_item(arena, quote_run_path(arena, path)), ">", "$<ANGLE-R>");
     return CONCAT(arena, "$<${_CudaProbe_RUN_PATHS}:$<HOST_LINK:LINKER:", start, path, end, ">>");
 }
 
 #define IS_EXECUTABLE "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>"
 #define WHEEL_OPTIONS "wheel-run-paths" /* a file, since CMake 3 doubles a $ in a link option */
 
-static const char *run_path_options(struct arena *arena, const struct plan *plan,
+static struct list run_path_options(struct arena *arena, const struct plan *plan,
                                     const struct link *link)
 {
     struct list options = {0};
@@ -236,31 +234,37 @@ static const char *run_path_options(struct arena *arena, const struct plan *plan
         list_add(arena, &options,
                  linker_option(arena, "--push-state$<COMMA>--no-as-needed$<COMMA>",
                                plan_link(plan, name)->file, "$<COMMA>--pop-state"));
-    return list_join(arena, options, ";");
+    return options;
 }
 
-/* Written out, since calling a function for each of some eighty would slow every configure. */
-static void add_library(struct text *text, const struct plan *plan, const struct link *link)
+#define INNER "\\;" /* between the items of a list that is itself an item */
+
+/* A list for each property, with an item for each library. CMake runs a loop over these in less
+ * time than it takes to parse the same commands written out. */
+enum { NAMES, FILES, TYPES, PROPERTIES, INCLUDES, NEEDS, OPTIONS, COLUMNS };
+struct table {
+    struct list columns[COLUMNS];
+};
+
+static void add_library(struct arena *arena, struct table *table, const struct plan *plan,
+                        const struct link *link)
 {
-    struct arena *arena = text->arena;
-    const char *name = link->name, *includes = include_dirs(arena, plan, link);
-    const char *libraries = link_libraries(arena, plan, link),
-               *options = run_path_options(arena, plan, link);
     bool is_stub = link->link_only && plan->platform->compilers.run_path_flag;
-    text_format(text, "  set(CUDA_%s_LIBRARY %s" CACHED ")\n  set(CudaProbe_%s_FOUND TRUE)\n", name,
-                quote_cmake(arena, link->file), name);
-    text_format(text, "  if(NOT TARGET CUDA::%s)\n    add_library(CUDA::%s %s IMPORTED)\n", name,
-                name, is_stub ? "${_CudaProbe_STUB}" : "UNKNOWN");
-    text_format(text,
-                "    set_target_properties(CUDA::%s PROPERTIES %s \"${CUDA_%s_LIBRARY}\" "
-                "INTERFACE_INCLUDE_DIRECTORIES %s INTERFACE_SYSTEM_INCLUDE_DIRECTORIES %s",
-                name, is_stub ? "${_CudaProbe_STUB_FILE}" : "IMPORTED_LOCATION", name, includes,
-                includes);
-    text_format(text, " INTERFACE_LINK_LIBRARIES %s INTERFACE_LINK_OPTIONS \"%s\")\n  endif()\n",
-                libraries, options);
+    const char *const row[COLUMNS] = {
+        [NAMES] = link->name,
+        [FILES] = quote_cmake_item(arena, link->file),
+        [TYPES] = is_stub ? "${_CudaProbe_STUB}" : "UNKNOWN",
+        [PROPERTIES] = is_stub ? "${_CudaProbe_STUB_FILE}" : "IMPORTED_LOCATION",
+        [INCLUDES] = quote_cmake_items(arena, include_dirs(arena, plan, link), INNER),
+        [NEEDS] = quote_cmake_items(arena, link_libraries(arena, plan, link), INNER),
+        [OPTIONS] = list_join(arena, run_path_options(arena, plan, link), INNER),
+    };
+    for (int i = 0; i < COLUMNS; i++)
+        list_add(arena, &table->columns[i], row[i]);
 }
 
-static void add_target(struct text *text, const struct plan *plan, const struct link *link)
+static void add_target(struct text *text, struct table *table, const struct plan *plan,
+                       const struct link *link)
 {
     struct arena *arena = text->arena;
     if (link->kind == LINK_TOOL) {
@@ -269,14 +273,16 @@ static void add_target(struct text *text, const struct plan *plan, const struct 
     } else if (link->kind == LINK_HEADERS) {
         const char *link_dir = str_equal(link->name, "toolkit") ? plan->library_dir : NULL;
         text_format(text, "  _cuda_probe_headers(%s %s %s %s)\n", link->name,
-                    quote_cmake(arena, link_dir), include_dirs(arena, plan, link),
-                    link_libraries(arena, plan, link));
+                    quote_cmake(arena, link_dir),
+                    quote_cmake_list(arena, include_dirs(arena, plan, link)),
+                    quote_cmake_list(arena, link_libraries(arena, plan, link)));
     } else if (link->dlls.count) {
         text_format(text, "  _cuda_probe_dll(%s %s %s %s %s)\n", link->name,
                     quote_cmake(arena, link->file), quote_cmake_list(arena, link->dlls),
-                    include_dirs(arena, plan, link), link_libraries(arena, plan, link));
+                    quote_cmake_list(arena, include_dirs(arena, plan, link)),
+                    quote_cmake_list(arena, link_libraries(arena, plan, link)));
     } else {
-        add_library(text, plan, link);
+        add_library(arena, table, plan, link);
     }
     if (link->driver_absent)
         text_format(text, "  _cuda_probe_absent_driver(%s %s)\n", link->driver_name,
@@ -285,11 +291,19 @@ static void add_target(struct text *text, const struct plan *plan, const struct 
 
 static const char *targets(struct arena *arena, const struct plan *plan)
 {
+    static const char *const names[COLUMNS] = {"NAMES",    "FILES", "TYPES",  "PROPERTIES",
+                                               "INCLUDES", "NEEDS", "OPTIONS"};
     struct text text = text_new(arena);
+    struct table table = {0};
     EACH_LINK (link, plan)
         if (!link->missing && link->is_public)
-            add_target(&text, plan, link);
-    return text.data;
+            add_target(&text, &table, plan, link);
+    struct list lines = list_of(arena, text.data);
+    for (int i = 0; i < COLUMNS; i++)
+        list_extend(arena, &lines,
+                    list_from(arena, STRINGS("  set(_CudaProbe_ALL_", names[i], " \"",
+                                             list_join(arena, table.columns[i], ";"), "\")\n")));
+    return list_join(arena, lines, "");
 }
 
 /* Where a file will be installed is not known when it is linked. So these lead to CUDA's wheels

@@ -19,6 +19,9 @@ extern const char template_module[], template_request[], template_check[], templ
 
 const char *quote_cmake(struct arena *arena, const char *text); /* NULL is "" */
 const char *quote_cmake_list(struct arena *arena, struct list items);
+/* The same, without the quotes around them. */
+const char *quote_cmake_item(struct arena *arena, const char *text);
+const char *quote_cmake_items(struct arena *arena, struct list items, const char *separator);
 const char *quote_pkgconfig(struct arena *arena, const char *text); /* for a variable's value */
 const char *quote_json(struct arena *arena, const char *text);      /* NULL is null */
 const char *quote_shell(struct arena *arena, const char *text, bool fish);

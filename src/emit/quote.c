@@ -55,7 +55,7 @@ static bool is_plain(const char *text)
     return true;
 }
 
-static const char *cmake_element(struct arena *arena, const char *text)
+const char *quote_cmake_item(struct arena *arena, const char *text)
 {
     if (is_plain(text))
         return text;
@@ -73,15 +73,20 @@ static const char *cmake_element(struct arena *arena, const char *text)
 
 const char *quote_cmake(struct arena *arena, const char *text)
 {
-    return CONCAT(arena, "\"", text ? cmake_element(arena, text) : "", "\"");
+    return CONCAT(arena, "\"", text ? quote_cmake_item(arena, text) : "", "\"");
+}
+
+const char *quote_cmake_items(struct arena *arena, struct list items, const char *separator)
+{
+    struct list quoted = {0};
+    EACH (item, items)
+        list_add(arena, &quoted, quote_cmake_item(arena, item));
+    return list_join(arena, quoted, separator);
 }
 
 const char *quote_cmake_list(struct arena *arena, struct list items)
 {
-    struct list quoted = {0};
-    EACH (item, items)
-        list_add(arena, &quoted, cmake_element(arena, item));
-    return CONCAT(arena, "\"", list_join(arena, quoted, ";"), "\"");
+    return CONCAT(arena, "\"", quote_cmake_items(arena, items, ";"), "\"");
 }
 
 const char *quote_pkgconfig(struct arena *arena, const char *text)

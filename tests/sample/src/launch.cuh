@@ -15,6 +15,15 @@ template <class T, int Width = pack_width<T>> struct alignas(sizeof(T) * Width) 
     T at[Width];
 };
 
+template <class T, int Width> __device__ Pack<T, Width> filled(T value)
+{
+    Pack<T, Width> pack;
+#pragma unroll
+    for (T &element : pack.at)
+        element = value;
+    return pack;
+}
+
 // One instruction; the compiler sometimes splits a plain assignment into its elements.
 template <class T, int Width> __device__ void store(T *to, Pack<T, Width> pack)
 {
@@ -30,6 +39,11 @@ template <class T, int Width> __device__ void store(T *to, Pack<T, Width> pack)
 __host__ __device__ inline bool pack_aligned(const void *pointer)
 {
     return uintptr_t(pointer) % 16 == 0;
+}
+
+template <class T> bool rows_aligned(const T *in, size_t columns, const T *out)
+{
+    return columns % pack_width<T> == 0 && pack_aligned(in) && pack_aligned(out);
 }
 
 __host__ __device__ constexpr size_t divide_up(size_t n, size_t divisor)

@@ -1,4 +1,5 @@
-// Inclusive scan. Rows take one pass, in tiles that look back; so do most columns, in strips.
+// Inclusive scan. Rows take one pass, long ones in tiles that look back; so do most columns, in
+// strips.
 #include "lines.cuh"
 #include "look_back.cuh"
 #include "strips.cuh"
@@ -102,9 +103,62 @@ __global__ void __launch_bounds__(scan_threads)
         out[i] = M::combine(prefix, elements[i]);
 }
 
+constexpr int held_warps = 8, held_packs = 8; // the most in a group, and for each thread
+
+// A row that fits a group's registers has nothing to wait for, and so no use for shared memory.
+template <class M, class T>
+__global__ void __launch_bounds__(held_warps *warp_size)
+    scan_held_rows(const T *in, unsigned packs, T *out)
+{
+    constexpr int width = pack_width<T>;
+    __shared__ T warp_totals[held_warps];
+    unsigned first = warp_id() * held_packs * warp_size + lane_id();
+    size_t at = size_t(group_id()) * packs + first;
+    Pack<T> held[held_packs];
+#pragma unroll
+    for (int p = 0; p < held_packs; p++) {
+        held[p] = filled<T, width>(M::identity());
+        if (first + p * warp_size < packs)
+            held[p] = reinterpret_cast<const Pack<T> *>(in)[at + p * warp_size];
+    }
+
+    T before[held_packs], total = M::identity(), lower_warps = M::identity();
+#pragma unroll
+    for (int p = 0; p < held_packs; p++) {
+#pragma unroll
+        for (int e = 1; e < width; e++)
+            held[p].at[e] = M::combine(held[p].at[e - 1], held[p].at[e]);
+        T through = warp_scan<M>(held[p].at[width - 1]);
+        T lower = __shfl_up_sync(all_lanes, through, 1);
+        before[p] = lane_id() ? M::combine(total, lower) : total;
+        total = M::combine(total, __shfl_sync(all_lanes, through, warp_size - 1));
+    }
+    if (lane_id() == 0)
+        warp_totals[warp_id()] = total;
+    __syncthreads();
+
+#pragma unroll
+    for (unsigned w = 0; w < held_warps - 1; w++)
+        if (w < warp_id())
+            lower_warps = M::combine(lower_warps, warp_totals[w]);
+#pragma unroll
+    for (int p = 0; p < held_packs; p++) {
+#pragma unroll
+        for (T &x : held[p].at)
+            x = M::combine(M::combine(lower_warps, before[p]), x);
+        if (first + p * warp_size < packs)
+            store(out + (at + p * warp_size) * width, held[p]);
+    }
+}
+
 template <class M, class T>
 sample_status scan_rows(sample_queue *queue, const T *in, size_t rows, size_t length, T *out)
 {
+    size_t warps = divide_up(length, held_packs * warp_size * pack_width<T>);
+    if (warps <= held_warps && rows_aligned(in, length, out))
+        return launch(queue, scan_held_rows<M, T>, rows, warps * warp_size, in,
+                      length / pack_width<T>, out);
+
     // Tiles shrink to fit short rows, and to share a small input evenly among multiprocessors.
     constexpr size_t slice = scan_threads * pack_width<T>;
     int multiprocessors;

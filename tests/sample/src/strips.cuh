@@ -8,6 +8,8 @@ namespace sample
 
 // A tile of a strip has a band for each row of threads, which hold it in their registers.
 constexpr int strip_threads = 256, band_rows = 4;
+// A small matrix takes less time in strips of this one shape, if a single tile is tall enough.
+constexpr int short_band_rows = 8, short_shift = 2;
 
 struct Strips {
     size_t rows, packs;
@@ -19,8 +21,7 @@ struct Strips {
     Strips(const T *in, size_t rows, size_t columns, const T *out, int multiprocessors)
         : rows(rows), enough(divide_up(multiprocessors * 9, 10))
     {
-        bool aligned = columns % pack_width<T> == 0 && pack_aligned(in) && pack_aligned(out);
-        width = aligned ? pack_width<T> : 1;
+        width = rows_aligned(in, columns, out) ? pack_width<T> : 1;
         packs = columns / width;
         // Strips widen to a sector of memory, to leave no band idle, and while there are plenty.
         // Past 256 bytes the gain is small, and is lost unless the groups come in many waves.
@@ -52,12 +53,14 @@ struct Strips {
     }
 };
 
-template <class M, class T, int Width>
+template <class M, class T, int Width, bool Short = false>
 __global__ void __launch_bounds__(strip_threads) scan_strips(const T *in, Strips strips, T *out)
 {
     using P = Pack<T, Width>;
+    constexpr int band = Short ? short_band_rows : band_rows;
+    int shift = Short ? short_shift : strips.shift;
     __shared__ P totals[2][strip_threads]; // tiles take turns, to spare a barrier
-    unsigned across = 1 << strips.shift, x = local_id() & (across - 1);
+    unsigned across = 1 << shift, x = local_id() & (across - 1);
     size_t column = size_t(group_id()) * across + x;
     auto combine = [](P a, P b) {
 #pragma unroll
@@ -65,10 +68,7 @@ __global__ void __launch_bounds__(strip_threads) scan_strips(const T *in, Strips
             a.at[e] = M::combine(a.at[e], b.at[e]);
         return a;
     };
-    P nothing, held[band_rows], next[band_rows];
-#pragma unroll
-    for (T &element : nothing.at)
-        element = M::identity();
+    P nothing = filled<T, Width>(M::identity()), held[band], next[band];
     auto from_lower_lane = [&](P pack, unsigned distance) {
 #pragma unroll
         for (T &element : pack.at)
@@ -76,11 +76,11 @@ __global__ void __launch_bounds__(strip_threads) scan_strips(const T *in, Strips
         return lane_id() >= distance ? pack : nothing;
     };
 
-    size_t row = (local_id() >> strips.shift) * band_rows, at = row * strips.packs + column;
+    size_t row = (local_id() >> shift) * band, at = row * strips.packs + column;
     size_t rows = column < strips.packs ? strips.rows : 0;
     auto fetch = [&] {
 #pragma unroll
-        for (int i = 0; i < band_rows; i++) {
+        for (int i = 0; i < band; i++) {
             next[i] = nothing;
             if (row + i < rows)
                 next[i] = reinterpret_cast<const P *>(in)[at + i * strips.packs];
@@ -94,13 +94,14 @@ __global__ void __launch_bounds__(strip_threads) scan_strips(const T *in, Strips
     for (size_t top = 0, turn = 0; top < strips.rows; top += strips.tile_rows(), turn ^= 1) {
         size_t held_row = row, held_at = at;
 #pragma unroll
-        for (int i = 0; i < band_rows; i++)
+        for (int i = 0; i < band; i++)
             held[i] = i ? combine(held[i - 1], next[i]) : next[i];
         row += strips.tile_rows();
         at += strips.tile_rows() * strips.packs;
-        fetch();
+        if (!Short)
+            fetch();
 
-        P total = held[band_rows - 1], prefix = nothing;
+        P total = held[band - 1], prefix = nothing;
         for (unsigned distance = across; distance < warp_size; distance *= 2)
             total = combine(from_lower_lane(total, distance), total);
         totals[turn][local_id()] = total;
@@ -116,15 +117,23 @@ __global__ void __launch_bounds__(strip_threads) scan_strips(const T *in, Strips
                 above = combine(above, totals[turn][other * layer + last_band]);
         }
 #pragma unroll
-        for (int i = 0; i < band_rows; i++)
+        for (int i = 0; i < band; i++)
             if (held_row + i < rows)
                 store(out + (held_at + i * strips.packs) * Width, combine(prefix, held[i]));
+        if (Short)
+            break;
     }
 }
 
 template <class M, class T>
 sample_status scan_in_strips(sample_queue *queue, const T *in, Strips strips, T *out)
 {
+    constexpr size_t tall = (strip_threads >> short_shift) * short_band_rows;
+    size_t count = divide_up(strips.packs, 1 << short_shift);
+    if (strips.width > 1 && strips.rows > tall / 2 && strips.rows <= tall &&
+        count <= 5 * strips.enough)
+        return launch(queue, scan_strips<M, T, pack_width<T>, true>, count, strip_threads, in,
+                      strips, out);
     return launch(queue, strips.width > 1 ? scan_strips<M, T, pack_width<T>> : scan_strips<M, T, 1>,
                   strips.count(), strip_threads, in, strips, out);
 }

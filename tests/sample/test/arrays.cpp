@@ -212,7 +212,10 @@ TEST(scan)
             check_scanned(c, op, SAMPLE_EACH_ROW, out);
         }
     });
-    both_types(matrices, [](auto &c, auto &in) {
+    auto shapes = matrices; // and those around where the method changes
+    shapes.insert(shapes.end(),
+                  {{256, 20}, {257, 20}, {513, 20}, {3, 4096}, {3, 4098}, {3, 8192}, {3, 8196}});
+    both_types(shapes, [](auto &c, auto &in) {
         for (auto axis : {SAMPLE_EACH_ROW, SAMPLE_EACH_COLUMN}) {
             for (auto op : operators) {
                 auto out = output(c, c.n);
@@ -251,7 +254,7 @@ TEST(find_all)
 // Scans leave their totals in the queue, where a later one must not take them for its own.
 TEST(replay)
 {
-    constexpr size_t n = 1 << 20, few = 1000;
+    constexpr size_t n = 1 << 20, few = 5000; // but too many for one group
     Buffer<int64_t> in(n), sums(n);
     sample_queue *fresh;
     OK(sample_queue_create(&fresh, stream));

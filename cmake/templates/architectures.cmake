@@ -2,8 +2,8 @@
 
 # The GPUs to run on, in CMake's spelling.
 function(_cuda_probe_gpus out)
-  _cuda_probe_read(ENV CUDA_PROBE_GPU)
-  set(gpus "${ENV_CUDA_PROBE_GPU}")
+  _cuda_probe_default(CUDA_PROBE_GPU)
+  set(gpus "$ENV{CUDA_PROBE_GPU}")
   if(CudaProbe_GPUS)
     set(gpus "${CudaProbe_GPUS}")
   endif()
@@ -14,11 +14,10 @@ endfunction()
 
 # Builds for those GPUs, unless the user has chosen architectures.
 function(_cuda_probe_default_architectures)
-  _cuda_probe_default(CMAKE_CUDA_ARCHITECTURES _CudaProbe_KEPT_ARCHITECTURES)
-  _cuda_probe_read(ENV CUDAARCHS)
+  _cuda_probe_default(CMAKE_CUDA_ARCHITECTURES _CudaProbe_KEPT_ARCHITECTURES CUDAARCHS)
   set(given "${CMAKE_CUDA_ARCHITECTURES}")
   if(given STREQUAL "")
-    set(given "${ENV_CUDAARCHS}")
+    set(given "$ENV{CUDAARCHS}")
   endif()
   _cuda_probe_gpus(gpus)
   if(gpus AND (given MATCHES "^(native)?$" OR given STREQUAL _CudaProbe_KEPT_ARCHITECTURES))

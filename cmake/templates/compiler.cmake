@@ -92,10 +92,10 @@ endfunction()
 
 # Under the settings of `cuda-probe env` or `exec` for another toolkit, it would pass for that one.
 function(_cuda_probe_check_settings)
-  _cuda_probe_read(ENV CUDA_PROBE_ID)
+  _cuda_probe_default(CUDA_PROBE_ID)
   get_property(checked GLOBAL PROPERTY _CudaProbe_DESCRIPTION SET)
-  if(checked OR NOT DEFINED CACHE{_CudaProbe_KEPT} OR "${ENV_CUDA_PROBE_ID}" STREQUAL ""
-      OR "${ENV_CUDA_PROBE_ID}" STREQUAL _CudaProbe_ID)
+  if(checked OR NOT DEFINED CACHE{_CudaProbe_KEPT} OR "$ENV{CUDA_PROBE_ID}" STREQUAL ""
+      OR "$ENV{CUDA_PROBE_ID}" STREQUAL _CudaProbe_ID)
     return()
   endif()
   _cuda_probe_mix("This build folder keeps ${_CudaProbe_DESCRIPTION}, but cuda-probe has set the "

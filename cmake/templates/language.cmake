@@ -5,12 +5,12 @@ function(_cuda_probe_prepare_language)
     _cuda_probe_watch_toolset()
     return()
   endif()
-  _cuda_probe_default(CMAKE_CUDA_COMPILER CMAKE_CUDA_FLAGS)
-  _cuda_probe_read(ENV CUDACXX CUDAHOSTCXX CUDAFLAGS NVCC_CCBIN NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS)
+  _cuda_probe_default(CMAKE_CUDA_COMPILER CMAKE_CUDA_FLAGS CUDACXX CUDAHOSTCXX CUDAFLAGS
+    NVCC_CCBIN NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS)
   set(compiler "${CMAKE_CUDA_COMPILER}")
-  if(NOT compiler AND NOT "${ENV_CUDACXX}" STREQUAL "")
+  if(NOT compiler AND NOT "$ENV{CUDACXX}" STREQUAL "")
     # CUDACXX stands, unless it is the nvcc of a toolkit that was outranked.
-    get_filename_component(compiler "${ENV_CUDACXX}" PROGRAM PROGRAM_ARGS arguments)
+    get_filename_component(compiler "$ENV{CUDACXX}" PROGRAM PROGRAM_ARGS arguments)
     _cuda_probe_load(compiler)
     _cuda_probe_nvcc_version("${compiler}" version)
     if(version AND NOT version STREQUAL _CudaProbe_NVCC_VERSION)
@@ -39,9 +39,9 @@ function(_cuda_probe_prepare_language)
       set(CUDAToolkit_ROOT "${top}" PARENT_SCOPE)
     endif()
   elseif(_CudaProbe_HOST_COMPILER AND NOT _CudaProbe_WINDOWS AND NOT CMAKE_CUDA_HOST_COMPILER
-      AND "${ENV_CUDAHOSTCXX}" STREQUAL ""
-      AND (_CudaProbe_SEARCHED OR "${ENV_NVCC_CCBIN}" STREQUAL "")
-      AND NOT "${ENV_NVCC_PREPEND_FLAGS} ${ENV_NVCC_APPEND_FLAGS} ${ENV_CUDAFLAGS} ${CMAKE_CUDA_FLAGS}"
+      AND "$ENV{CUDAHOSTCXX}" STREQUAL ""
+      AND (_CudaProbe_SEARCHED OR "$ENV{NVCC_CCBIN}" STREQUAL "")
+      AND NOT "$ENV{NVCC_PREPEND_FLAGS} $ENV{NVCC_APPEND_FLAGS} $ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS}"
         MATCHES "-ccbin|--compiler-bindir")
     set(CMAKE_CUDA_HOST_COMPILER "${_CudaProbe_HOST_COMPILER}" CACHE FILEPATH "nvcc's host compiler" FORCE)
     set(_CudaProbe_KEPT_HOST_COMPILER "${_CudaProbe_HOST_COMPILER}" CACHE INTERNAL "")

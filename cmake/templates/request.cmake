@@ -1,26 +1,11 @@
 # What find_package was asked for.
 
-# Lets a function expand these without a complaint from --warn-uninitialized.
-function(_cuda_probe_default)
-  foreach(name IN LISTS ARGN)
-    if(NOT DEFINED ${name})
-      set(${name} "" PARENT_SCOPE)
-    endif()
+# Lets a function expand these, also as $ENV{} or $CACHE{}, with no complaint from --warn-uninitialized.
+macro(_cuda_probe_default)
+  foreach(_cuda_name IN ITEMS ${ARGN})
+    string(APPEND ${_cuda_name} "")
   endforeach()
-endfunction()
-
-# Likewise for the environment and the cache: sets ENV_<name> or CACHE_<name>.
-function(_cuda_probe_read source)
-  foreach(name IN LISTS ARGN)
-    if(NOT DEFINED ${source}{${name}})
-      set(${source}_${name} "" PARENT_SCOPE)
-    elseif(source MATCHES "^ENV$")
-      set(ENV_${name} "$ENV{${name}}" PARENT_SCOPE)
-    else()
-      set(CACHE_${name} "$CACHE{${name}}" PARENT_SCOPE)
-    endif()
-  endforeach()
-endfunction()
+endmacro()
 
 # The version or range, in the syntax of CudaProbe_REQUIRE; empty if there is none.
 function(_cuda_probe_wanted_version name out)
@@ -55,9 +40,9 @@ endfunction()
 
 function(_cuda_probe_allows_mix out)
   get_property(allowed GLOBAL PROPERTY _CudaProbe_ALLOW_MIX)
-  _cuda_probe_read(ENV CUDA_PROBE_ALLOW_MIX)
+  _cuda_probe_default(CUDA_PROBE_ALLOW_MIX)
   set(${out} FALSE PARENT_SCOPE)
-  if(allowed OR CudaProbe_ALLOW_MIX OR "${ENV_CUDA_PROBE_ALLOW_MIX}")
+  if(allowed OR CudaProbe_ALLOW_MIX OR "$ENV{CUDA_PROBE_ALLOW_MIX}")
     set(${out} TRUE PARENT_SCOPE)
   endif()
 endfunction()

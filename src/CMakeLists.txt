@@ -19,6 +19,7 @@ embed(templates.c
   compiler=cmake/templates/compiler.cmake
   findcuda=cmake/templates/findcuda.cmake
   mix=cmake/templates/mix.cmake
+  wheel=cmake/templates/wheel.cmake
   hooks=cmake/templates/hooks.cmake
   keep=cmake/templates/keep.cmake
   language=cmake/templates/language.cmake

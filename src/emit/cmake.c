@@ -1,6 +1,6 @@
 #include "emit/emit.h"
 
-extern const char template_compiler[], template_findcuda[], template_mix[];
+extern const char template_compiler[], template_findcuda[], template_mix[], template_wheel[];
 
 static void set_fact(struct text *text, const char *name, const char *value)
 {
@@ -306,15 +306,22 @@ static const char *targets(struct arena *arena, const struct plan *plan)
     return list_join(arena, lines, "");
 }
 
-/* Where a file will be installed is not known when it is linked. So these lead to CUDA's wheels
- * from each depth below site-packages, the nearest first, and then from the bin of each Python. */
-static struct list wheel_run_paths(struct arena *arena, const struct plan *plan)
+/* Those of CUDA's wheels, below site-packages. */
+static struct list wheel_folders(struct arena *arena, const struct plan *plan)
 {
-    enum { DEEPEST = 16, FIRST_PYTHON = 9, LAST_PYTHON = 19 };
-    struct list inner = {0}, starts = list_of(arena, ""), paths = {0};
+    struct list inner = {0};
     EACH_LINK (link, plan)
         EACH (folder, link->wheel_dirs)
             list_add_new(arena, &inner, inside_site(arena, folder));
+    return inner;
+}
+
+/* Where a file will be installed is not known when it is linked. So these lead to CUDA's wheels
+ * from each depth below site-packages, the nearest first, and then from the bin of each Python. */
+static struct list wheel_run_paths(struct arena *arena, struct list inner)
+{
+    enum { DEEPEST = 16, FIRST_PYTHON = 9, LAST_PYTHON = 19 };
+    struct list starts = list_of(arena, ""), paths = {0};
     for (int depth = 1; depth <= DEEPEST; depth++)
         list_add(arena, &starts, CONCAT(arena, starts.items[depth - 1], "../"));
     for (int minor = FIRST_PYTHON; minor <= LAST_PYTHON; minor++)
@@ -325,30 +332,37 @@ static struct list wheel_run_paths(struct arena *arena, const struct plan *plan)
     return paths;
 }
 
-/* The files that the module loads when it needs them. */
-static void add_parts(struct arena *arena, const struct plan *plan, const char *folder,
-                      entry_list *files)
+/* A file that the module loads when it needs it. */
+static void add_part(struct arena *arena, const char *folder, const char *name, const char *first,
+                     const char *second, entry_list *files)
 {
-    const char *const parts[][3] = {
-        {"request", "", template_request},
-        {"check", facts_for_check(arena, plan), template_check},
-        {"compiler", "", template_compiler},
-        {"findcuda", "", template_findcuda},
-        {"commands", template_architectures, template_add_check},
-        {"mix", facts_for_mix(arena, plan), template_mix},
-    };
-    for (size_t i = 0; i < COUNT(parts); i++) {
-        const char *text =
-            CONCAT(arena, "# ", GENERATED_NOTICE, "\n", parts[i][1], "\n", parts[i][2]);
-        PUSH(arena, *files,
-             (struct entry){.path = CONCAT(arena, folder, "/CudaProbe-", parts[i][0], ".cmake"),
-                            .content = text});
-    }
+    PUSH(arena, *files,
+         (struct entry){.path = CONCAT(arena, folder, "/CudaProbe-", name, ".cmake"),
+                        .content =
+                            CONCAT(arena, "# ", GENERATED_NOTICE, "\n", first, "\n", second)});
+}
+
+static void add_for_wheel(struct arena *arena, struct list inner, const char *folder,
+                          entry_list *files)
+{
+    struct text fact = text_new(arena);
+    set_facts(&fact, "WHEEL_FOLDERS", inner);
+    add_part(arena, folder, "wheel", fact.data, template_wheel, files);
+    /* It can have no comment, so the notice is a folder that does not exist. */
+    const char *options = str_format(arena, "-rpath-link \"%s\"\n-rpath %s\n", GENERATED_NOTICE,
+                                     list_join(arena, wheel_run_paths(arena, inner), ":"));
+    PUSH(arena, *files,
+         (struct entry){.path = path_join(arena, folder, WHEEL_OPTIONS), .content = options});
 }
 
 void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder, entry_list *files)
 {
-    add_parts(arena, plan, folder, files);
+    add_part(arena, folder, "request", "", template_request, files);
+    add_part(arena, folder, "check", facts_for_check(arena, plan), template_check, files);
+    add_part(arena, folder, "compiler", "", template_compiler, files);
+    add_part(arena, folder, "findcuda", "", template_findcuda, files);
+    add_part(arena, folder, "commands", template_architectures, template_add_check, files);
+    add_part(arena, folder, "mix", facts_for_mix(arena, plan), template_mix, files);
     struct list parts = list_from(
         arena, STRINGS(template_keep, template_language, template_hooks, template_targets));
     if (plan->platform->libraries.import_libraries)
@@ -368,11 +382,7 @@ void emit_cmake(struct arena *arena, const struct plan *plan, const char *folder
         PUSH(arena, *files,
              (struct entry){.path = path_join(arena, folder, templates[i][0]),
                             .content = text_fill(arena, templates[i][1], pairs)});
-    struct list run_paths = wheel_run_paths(arena, plan);
-    if (run_paths.count) /* it can have no comment, so the notice is a folder that does not exist */
-        PUSH(arena, *files,
-             (struct entry){.path = path_join(arena, folder, WHEEL_OPTIONS),
-                            .content =
-                                str_format(arena, "-rpath-link \"%s\"\n-rpath %s\n",
-                                           GENERATED_NOTICE, list_join(arena, run_paths, ":"))});
+    struct list inner = wheel_folders(arena, plan);
+    if (inner.count)
+        add_for_wheel(arena, inner, folder, files);
 }

@@ -2,8 +2,10 @@
 
 import shutil
 
+import pytest
+
 from program.pythons import record, venv
-from support import MAIN, script, write
+from support import CMAKE, MAIN, cmake_version, script, write
 
 INNER = "nvidia/cu13/lib64"
 
@@ -63,6 +65,40 @@ def test_cmake_package(box):
     box.build("--target", "install")
     loads_elsewhere(box, site, "out/libm.so", "a")
     box.run("out/check")
+
+
+def test_installed_run_paths_stay_in_the_environment(box):
+    """Above it may be a folder such as /tmp, where anyone could leave a libstdc++ for us to load."""
+    if cmake_version() < (3, 21):
+        pytest.skip("needs CMake 3.21 to add a step to every component")
+    site = environment(box)
+    wheel, deep = box.path / "my wheel", "a/b/c/d/e/f/g"
+    write(
+        box.path / "project/inner/CMakeLists.txt",
+        "find_package(CudaProbe REQUIRED)\nlink_libraries(CUDA::cudart)\n"
+        "add_library(m MODULE ../main.c)\nadd_executable(tool ../main.c)\n"
+        'set_target_properties(m PROPERTIES INSTALL_RPATH "$ORIGIN/../../../../../mine")\n'
+        "install(TARGETS m DESTINATION . COMPONENT one)\n"
+        f"install(TARGETS m DESTINATION {deep})\n"
+        'install(TARGETS tool DESTINATION "${SKBUILD_SCRIPTS_DIR}")\n'
+        "install(FILES ../main.c DESTINATION .)\n",
+    )
+    folders = [f"-DSKBUILD_{name.upper()}_DIR={wheel}/{name}" for name in ("platlib", "scripts")]
+    box.configure(box.project("add_subdirectory(inner)", "C"), "-DSKBUILD=2", *folders)
+    box.build()
+
+    def highest(file):
+        ours = [entry for entry in box.run_path(wheel / file) if entry.endswith(INNER)]
+        return max(entry.count("../") for entry in ours)
+
+    install = CMAKE, "--install", "build", "--prefix", wheel / "platlib"
+    box.run(*install, "--component", "one")
+    assert highest("platlib/libm.so") == 3
+    assert "$ORIGIN/../../../../../mine" in box.run_path(wheel / "platlib/libm.so")
+    box.run(*install, "--strip")
+    assert (highest(f"platlib/{deep}/libm.so"), highest("scripts/tool")) == (10, 1)
+    loads_elsewhere(box, site, wheel / "platlib" / deep / "libm.so", deep)
+    loads_elsewhere(box, site, wheel / "platlib/libm.so", ".")
 
 
 def test_arguments_from_get(box):

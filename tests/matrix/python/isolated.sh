@@ -12,6 +12,7 @@ rm -r builder
 environment elsewhere
 install dist/*.whl
 is_relocatable elsewhere/lib/python3*/site-packages/probed/libnative.so
+[[ $(grep -cF ../../../../../ paths.txt) == 0 ]] # which would be above the environment
 python -c '
 import probed
 assert probed.release == 13020

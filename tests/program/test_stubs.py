@@ -60,7 +60,10 @@ def test_names_throughout_a_large_header(box):
     """It is read in pieces, whose ends fall in comments and in declarations."""
     top = toolkit(box)
     wanted = [f"cuCall{number}" for number in range(30_000)]
-    forms = "/* int CUDAAPI\ncuGone(void);\n*/ int CUDAAPI {}(void);\n", "int CUDAAPI\n{}\n(void);\n"
+    forms = (
+        "/* int CUDAAPI\ncuGone(void);\n*/ int CUDAAPI {}(void);\n",
+        "int CUDAAPI\n{}\n(void);\n",
+    )
     for shift in range(0, 40, 5):
         declarations = "".join(forms[i % 2].format(name) for i, name in enumerate(wanted))
         write(top / "include/cuda.h", CUDA_H + " " * shift + declarations)

@@ -28,7 +28,7 @@ bool prefix_is_shared(const struct host *host, const char *prefix)
     if (str_matches(prefix, STRINGS("*/usr", "*/usr/local")))
         return true;
     prefix = environment_of_prefix(host, prefix);
-    for (const struct layout *const *layout = all_layouts; *layout; layout++)
+    for (const struct layout *const *layout = all_layouts; *layout; layout++) /* in any order */
         if ((*layout)->shared_marker && is_for(*layout, host->platform) &&
             fs_folder(host, prefix, (*layout)->shared_marker))
             return true;

@@ -20,9 +20,8 @@ struct version header_oldest_cuda(const char *yvals_core);
 bool header_declares_plainly(const char *math_functions, const char *function);
 
 /* Adds the functions whose names have this prefix and whose declarations have this mark, under all
- * the names that the header's macros give them. A name may come more than once. For a text that
- * is only some lines of a header, it returns how many bytes need not be read again with the next.
- */
+ * the names that the header's macros give them. A name may come more than once. If the text is
+ * only some lines of a header, the next piece has to start at the offset that this returns. */
 size_t header_functions(struct arena *arena, const char *text, const char *prefix, const char *mark,
                         struct list *names);
 

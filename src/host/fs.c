@@ -74,21 +74,20 @@ static const char *native(const struct host *host, const char *path, char out[PA
 
 /* What a snapshot knows of one path. */
 struct file {
+    bool has_status, has_target;
     struct status status;
-    bool has_status;
-    const char *target; /* "" if it is no link; NULL until that is known */
-    const char *real;   /* NULL likewise */
+    const char *target;
+    const char *real; /* NULL until that is known */
 };
 
-static struct file *known_file(const struct host *host, const char *path)
+/* Without a snapshot, this is `spare`. */
+static struct file *file_at(const struct host *host, const char *path, struct file *spare)
 {
-    return host->snapshot ? map_get(&host->snapshot->files, path) : NULL;
-}
-
-static struct file *add_file(const struct host *host, const char *path)
-{
-    struct file *file = NEW(host->arena, struct file);
-    map_add(host->arena, &host->snapshot->files, str_clone(host->arena, path), file);
+    struct file *file = host->snapshot ? map_get(&host->snapshot->files, path) : spare;
+    if (!file) {
+        file = NEW(host->arena, struct file);
+        map_add(host->arena, &host->snapshot->files, str_clone(host->arena, path), file);
+    }
     return file;
 }
 
@@ -97,23 +96,18 @@ static struct status status_of(const struct host *host, const char *path)
     char buffer[PATH_LIMIT];
     if (!path)
         return (struct status){.kind = ITEM_OTHER};
-    struct file *file = known_file(host, path);
-    if (file && file->has_status)
-        return file->status;
-    struct status status = system_status(native(host, path, buffer), true);
-    if (host->snapshot) {
-        file = file ? file : add_file(host, path);
-        file->status = status;
-        file->has_status = true;
-    }
-    return status;
+    struct file spare = {0}, *file = file_at(host, path, &spare);
+    if (!file->has_status)
+        file->status = system_status(native(host, path, buffer), true);
+    file->has_status = true;
+    return file->status;
 }
 
 /* A link's text, or "" for anything else that exists; otherwise NULL. */
 static const char *link_text(const struct host *host, const char *path)
 {
-    struct file *file = known_file(host, path);
-    if (file && file->target)
+    struct file spare = {0}, *file = file_at(host, path, &spare);
+    if (file->has_target)
         return file->target;
     char buffer[PATH_LIMIT], text[PATH_LIMIT];
     const char *link = path;
@@ -122,12 +116,10 @@ static const char *link_text(const struct host *host, const char *path)
         link = *link ? path_join(host->arena, link, path_name(path)) : "";
     }
     long length = system_read_link(link, text);
-    if (length == NO_SUCH_FILE)
-        return NULL;
-    const char *target = length ? str_clone(host->arena, text) : "";
-    if (host->snapshot)
-        (file ? file : add_file(host, path))->target = target;
-    return target;
+    if (length != NO_SUCH_FILE)
+        file->target = length ? str_clone(host->arena, text) : "";
+    file->has_target = true;
+    return file->target;
 }
 
 bool fs_is_file(const struct host *host, const char *path)
@@ -202,9 +194,9 @@ static const char *resolve(const struct host *host, const char *path)
  */
 static const char *resolve_with_memory(const struct host *host, const char *path, int links)
 {
-    struct file *file = known_file(host, path);
+    struct file spare = {0}, *file = file_at(host, path, &spare);
     const char *name = path_name(path);
-    if (file && file->real)
+    if (file->real)
         return file->real;
     if (str_equal(path, "/"))
         return "/";
@@ -220,10 +212,7 @@ static const char *resolve_with_memory(const struct host *host, const char *path
     if (*target)
         real = resolve_with_memory(
             host, path_join(host->arena, *target == '/' ? "" : folder, target), links + 1);
-    file = known_file(host, path);
-    if (real)
-        (file ? file : add_file(host, path))->real = real;
-    return real;
+    return file->real = real;
 }
 
 const char *fs_real(const struct host *host, const char *path)
@@ -271,8 +260,7 @@ static const char *join_if(const struct host *host, const char *folder, const ch
     memcpy(path, folder, length + 1);
     path[length] = '/';
     memcpy(path + length + 1, name, size);
-    /* Many names start with the same folder, such as bin/, and a snapshot asks once if it is there.
-     */
+    /* Many names start with the same folder, such as bin/, which a snapshot asks about once. */
     char *slash = host->snapshot ? strchr(path + length + 1, '/') : NULL;
     if (slash) {
         *slash = '\0';

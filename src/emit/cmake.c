@@ -252,7 +252,7 @@ static void add_library(struct arena *arena, struct table *table, const struct p
     bool is_stub = link->link_only && plan->platform->compilers.run_path_flag;
     const char *const row[COLUMNS] = {
         [NAMES] = link->name,
-        [FILES] = quote_cmake_item(arena, link->file),
+        [FILES] = quote_cmake_item(arena, str_or(link->file, "")), /* a stub may be yet to make */
         [TYPES] = is_stub ? "${_CudaProbe_STUB}" : "UNKNOWN",
         [PROPERTIES] = is_stub ? "${_CudaProbe_STUB_FILE}" : "IMPORTED_LOCATION",
         [INCLUDES] = quote_cmake_items(arena, include_dirs(arena, plan, link), INNER),

@@ -71,6 +71,11 @@ def test_names_throughout_a_large_header(box):
         assert {name for name in found if name.startswith(("cuCall", "cuGone"))} == set(wanted)
 
 
+def test_doctor_before_the_stubs_are_made(box):
+    toolkit(box)
+    assert "12.6.85" in box.probe("doctor").stdout
+
+
 def test_names(box):
     toolkit(box)
     stubs = root(box) / "lib64/stubs"

@@ -298,12 +298,10 @@ static const char *targets(struct arena *arena, const struct plan *plan)
     EACH_LINK (link, plan)
         if (!link->missing && link->is_public)
             add_target(&text, &table, plan, link);
-    struct list lines = list_of(arena, text.data);
     for (int i = 0; i < COLUMNS; i++)
-        list_extend(arena, &lines,
-                    list_from(arena, STRINGS("  set(_CudaProbe_ALL_", names[i], " \"",
-                                             list_join(arena, table.columns[i], ";"), "\")\n")));
-    return list_join(arena, lines, "");
+        text_add(&text, CONCAT(arena, "  set(_CudaProbe_TARGET_", names[i], " \"",
+                               list_join(arena, table.columns[i], ";"), "\")\n"));
+    return text.data;
 }
 
 /* Those of CUDA's wheels, below site-packages. */

@@ -73,7 +73,7 @@ static const char *native(const struct host *host, const char *path, char out[PA
 }
 
 /* What a snapshot knows of one path. */
-struct file {
+struct known_path {
     bool has_status, has_target;
     struct status status;
     const char *target;
@@ -81,11 +81,12 @@ struct file {
 };
 
 /* Without a snapshot, this is `spare`. */
-static struct file *file_at(const struct host *host, const char *path, struct file *spare)
+static struct known_path *known_path_of(const struct host *host, const char *path,
+                                        struct known_path *spare)
 {
-    struct file *file = host->snapshot ? map_get(&host->snapshot->files, path) : spare;
+    struct known_path *file = host->snapshot ? map_get(&host->snapshot->files, path) : spare;
     if (!file) {
-        file = NEW(host->arena, struct file);
+        file = NEW(host->arena, struct known_path);
         map_add(host->arena, &host->snapshot->files, str_clone(host->arena, path), file);
     }
     return file;
@@ -96,7 +97,7 @@ static struct status status_of(const struct host *host, const char *path)
     char buffer[PATH_LIMIT];
     if (!path)
         return (struct status){.kind = ITEM_OTHER};
-    struct file spare = {0}, *file = file_at(host, path, &spare);
+    struct known_path spare = {0}, *file = known_path_of(host, path, &spare);
     if (!file->has_status)
         file->status = system_status(native(host, path, buffer), true);
     file->has_status = true;
@@ -106,7 +107,7 @@ static struct status status_of(const struct host *host, const char *path)
 /* A link's text, or "" for anything else that exists; otherwise NULL. */
 static const char *link_text(const struct host *host, const char *path)
 {
-    struct file spare = {0}, *file = file_at(host, path, &spare);
+    struct known_path spare = {0}, *file = known_path_of(host, path, &spare);
     if (file->has_target)
         return file->target;
     char buffer[PATH_LIMIT], text[PATH_LIMIT];
@@ -194,7 +195,7 @@ static const char *resolve(const struct host *host, const char *path)
  */
 static const char *resolve_with_memory(const struct host *host, const char *path, int links)
 {
-    struct file spare = {0}, *file = file_at(host, path, &spare);
+    struct known_path spare = {0}, *file = known_path_of(host, path, &spare);
     const char *name = path_name(path);
     if (file->real)
         return file->real;
